@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.20)
+project(ciplan VERSION 0.1.0 LANGUAGES CXX)
+
+option(CIPLAN_TESTS "Build the tests (needs doctest)" ON)
+option(CIPLAN_WERROR "Treat warnings in planner/ as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_subdirectory(planner)
+if(CIPLAN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

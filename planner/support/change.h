@@ -1,0 +1,51 @@
+// What `git/` tells `engine/`: the paths that changed, and the files of a commit.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ciplan {
+
+struct ObjectId {
+  std::array<uint8_t, 20> bytes = {};
+
+  [[nodiscard]] std::string hex() const;
+  friend auto operator<=>(const ObjectId&, const ObjectId&) = default;
+};
+
+// The values are git's.
+enum class FileMode : uint32_t {
+  directory = 0040000,
+  file = 0100644,
+  executable = 0100755,
+  symlink = 0120000,
+  submodule = 0160000,
+};
+
+struct ChangedPath {
+  std::string path;
+  // What the path is in the base or in the head. Two are set when its type changed.
+  bool is_file = true;
+  bool is_symlink = false;
+  bool is_submodule = false;
+  // For a symlink that itself stayed the same: the changed path that it leads to.
+  std::string through = {};
+
+  friend bool operator==(const ChangedPath&, const ChangedPath&) = default;
+};
+
+using ChangedPaths = std::vector<ChangedPath>;
+
+// Anything in a commit but a directory. The views last only for the call that is given them.
+struct TrackedFile {
+  std::string_view path;
+  FileMode mode = FileMode::file;
+  ObjectId id = {};
+  // For a followed symlink: opaque bytes that differ between two commits when what it leads to does.
+  std::string_view leads_to = {};
+};
+
+}  // namespace ciplan

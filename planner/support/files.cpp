@@ -1,0 +1,153 @@
+#include "support/files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "support/error.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr mode_t default_permissions = 0666;
+
+class OpenFile {
+ public:
+  OpenFile(const std::string& path, int flags)
+      : descriptor_(open(path.c_str(), flags | O_CLOEXEC, default_permissions)) {}
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile() {
+    if (descriptor_ >= 0) close(descriptor_);
+  }
+
+  [[nodiscard]] bool failed() const { return descriptor_ < 0; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+
+ private:
+  int descriptor_;
+};
+
+[[noreturn]] void fail_to_read(std::string_view name, int cause) {
+  throw Error(Exit::bad_input, concat("cannot read ", name, ": ", std::generic_category().message(cause)));
+}
+
+[[noreturn]] void fail_to_write(std::string_view name, int cause) {
+  std::string hint;
+  if (cause == ENOSPC || cause == EDQUOT) hint = "free some space on that disk";
+  if (cause == EPIPE) hint = "the program that was reading it stopped early";
+  throw Error(Exit::environment, concat("cannot write ", name, ": ", std::generic_category().message(cause)), hint);
+}
+
+std::string read_stream(int descriptor, std::string_view name, size_t limit) {
+  std::string content;
+  std::array<char, 16384> buffer = {};
+  while (true) {
+    const ssize_t count = read(descriptor, buffer.data(), buffer.size());
+    if (count == 0) return content;
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) fail_to_read(name, errno);
+    content.append(buffer.data(), static_cast<size_t>(count));
+    if (content.size() > limit) {
+      throw Error(Exit::bad_input, concat(name, " is larger than the limit of ", limit >> 20U, " MiB"));
+    }
+  }
+}
+
+// Returns the name of a complete copy beside `path`, for the caller to move into place.
+std::string write_beside(const std::string& path, std::string_view content) {
+  std::error_code ignored;  // Opening the file reports the cause.
+  fs::create_directories(fs::path(path).parent_path(), ignored);
+  std::string temporary = concat(path, ".tmp", getpid());
+  unlink(temporary.c_str());
+  const OpenFile file(temporary, O_WRONLY | O_CREAT | O_EXCL);
+  if (file.failed()) fail_to_write(in_quotes(path), errno);
+  try {
+    write_stream(file.descriptor(), in_quotes(path), content);
+    if (fsync(file.descriptor()) != 0) fail_to_write(in_quotes(path), errno);
+  } catch (const Error&) {
+    unlink(temporary.c_str());
+    throw;
+  }
+  return temporary;
+}
+
+void move_into_place(const std::string& temporary, const std::string& path) {
+  if (rename(temporary.c_str(), path.c_str()) == 0) return;
+  const int cause = errno;
+  unlink(temporary.c_str());
+  fail_to_write(in_quotes(path), cause);
+}
+
+}  // namespace
+
+std::optional<std::string> read_file_if_present(const std::string& path, size_t limit) {
+  const OpenFile file(path, O_RDONLY);
+  if (file.failed() && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
+  if (file.failed()) fail_to_read(in_quotes(path), errno);
+  return read_stream(file.descriptor(), in_quotes(path), limit);
+}
+
+std::string read_file(const std::string& path, size_t limit) {
+  if (path == "-") return read_stream(STDIN_FILENO, "standard input", limit);
+  std::optional<std::string> content = read_file_if_present(path, limit);
+  if (!content) fail_to_read(in_quotes(path), ENOENT);
+  return std::move(*content);
+}
+
+void write_file(const std::string& path, std::string_view content) {
+  std::error_code absent;
+  const fs::file_status status = fs::status(path, absent);
+  // A device or a pipe must be written to, not replaced; and a link must stay a link.
+  if (!absent && !fs::is_regular_file(status)) {
+    append_file(path, content);
+    return;
+  }
+  const std::string target = absent ? path : fs::canonical(path).string();
+  move_into_place(write_beside(target, content), target);
+}
+
+bool create_file(const std::string& path, std::string_view content) {
+  std::error_code absent;
+  if (fs::exists(fs::symlink_status(path, absent))) return false;
+  const std::string temporary = write_beside(path, content);
+  // Unlike a rename, a hard link refuses a path that was taken meanwhile. Not every disk has them.
+  const bool linked = link(temporary.c_str(), path.c_str()) == 0;
+  if (linked || errno == EEXIST) {
+    unlink(temporary.c_str());
+    return linked;
+  }
+  move_into_place(temporary, path);
+  return true;
+}
+
+void append_file(const std::string& path, std::string_view content) {
+  const OpenFile file(path, O_WRONLY | O_CREAT | O_APPEND);
+  if (file.failed()) fail_to_write(in_quotes(path), errno);
+  const off_t old_size = lseek(file.descriptor(), 0, SEEK_END);
+  try {
+    write_stream(file.descriptor(), in_quotes(path), content);
+  } catch (const Error&) {
+    [[maybe_unused]] const int devices_cannot_shrink = ftruncate(file.descriptor(), old_size);
+    throw;
+  }
+}
+
+void write_stream(int descriptor, std::string_view name, std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t count = write(descriptor, content.data(), content.size());
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) fail_to_write(name, errno);
+    content.remove_prefix(static_cast<size_t>(count));
+  }
+}
+
+}  // namespace ciplan

@@ -1,0 +1,54 @@
+// Writes JSON straight into a string. The result is safe to print in a CI log: `##[` and control
+// characters are escaped, and a byte that is not UTF-8 becomes the four characters \xNN.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/value.h"
+
+namespace ciplan {
+
+class JsonWriter {
+ public:
+  static constexpr size_t compact = 0;
+  static constexpr size_t fully_indented = SIZE_MAX;
+
+  // The outer `indented_levels` put each item on a line of its own; deeper ones stay on one line.
+  explicit JsonWriter(size_t indented_levels = compact) : indented_levels_(indented_levels) {}
+
+  JsonWriter& begin_object() { return open('{'); }
+  JsonWriter& end_object() { return close('}'); }
+  JsonWriter& begin_array() { return open('['); }
+  JsonWriter& end_array() { return close(']'); }
+  JsonWriter& key(std::string_view name);
+
+  JsonWriter& string(std::string_view text);
+  JsonWriter& string_or_null(std::string_view text) { return text.empty() ? null() : string(text); }
+  JsonWriter& strings(const std::vector<std::string>& texts);
+  JsonWriter& integer(int64_t number) { return literal(std::to_string(number)); }
+  JsonWriter& count(size_t number) { return literal(std::to_string(number)); }
+  JsonWriter& decimal(double number);
+  JsonWriter& boolean(bool flag) { return literal(flag ? "true" : "false"); }
+  JsonWriter& null() { return literal("null"); }
+  JsonWriter& value(const Value& tree);
+
+  // Without a final line feed.
+  std::string take() { return std::move(out_); }
+
+ private:
+  JsonWriter& open(char bracket);
+  JsonWriter& close(char bracket);
+  JsonWriter& literal(std::string_view text);
+  void begin_item();
+
+  std::string out_;
+  size_t indented_levels_;
+  size_t depth_ = 0;
+  bool first_item_ = true;
+  bool after_key_ = false;
+};
+
+}  // namespace ciplan

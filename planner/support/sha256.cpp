@@ -1,0 +1,62 @@
+#include "support/sha256.h"
+
+#include <nettle/version.h>
+
+namespace ciplan {
+namespace {
+
+constexpr std::string_view hex_digits = "0123456789abcdef";
+
+}  // namespace
+
+Sha256::Sha256() { sha256_init(&state_); }
+
+Sha256& Sha256::text(std::string_view field) {
+  return number(static_cast<uint32_t>(field.size()))
+      .bytes({reinterpret_cast<const uint8_t*>(field.data()), field.size()});
+}
+
+Sha256& Sha256::number(uint32_t field) {
+  const auto byte = [&](uint32_t shift) { return static_cast<uint8_t>(field >> shift); };
+  return bytes(std::array{byte(24), byte(16), byte(8), byte(0)});
+}
+
+Sha256& Sha256::bytes(std::span<const uint8_t> field) {
+  if (!field.empty()) sha256_update(&state_, field.size(), field.data());
+  return *this;
+}
+
+Digest Sha256::digest() const {
+  sha256_ctx finished = state_;
+  Digest out;
+#if NETTLE_VERSION_MAJOR >= 4
+  sha256_digest(&finished, out.data());
+#else
+  sha256_digest(&finished, out.size(), out.data());
+#endif
+  return out;
+}
+
+std::string to_hex(std::span<const uint8_t> bytes) {
+  std::string out;
+  out.reserve(2 * bytes.size());
+  for (const uint8_t byte : bytes) {
+    out += hex_digits[byte / 16U];
+    out += hex_digits[byte % 16U];
+  }
+  return out;
+}
+
+std::optional<Digest> parse_digest(std::string_view hex) {
+  Digest out;
+  if (hex.size() != 2 * out.size()) return std::nullopt;
+  for (size_t at = 0; at < out.size(); ++at) {
+    const size_t high = hex_digits.find(hex[2 * at]);
+    const size_t low = hex_digits.find(hex[(2 * at) + 1]);
+    if (high == std::string_view::npos || low == std::string_view::npos) return std::nullopt;
+    out[at] = static_cast<uint8_t>((high * 16) + low);
+  }
+  return out;
+}
+
+}  // namespace ciplan
