@@ -40,9 +40,13 @@ class NotFetched : public Error {
   ObjectId id_;
 };
 
+// Nothing unless the text is 40 hexadecimal digits.
+std::optional<ObjectId> parse_object_id(std::string_view hex);
+
+// Commits, trees and blobs may be read from several threads at once.
 class Repository {
  public:
-  // Looks in `directory` and above it. Nothing if it is in no repository.
+  // Looks in `directory` and above it. Nothing if it is in no repository; bad input if it does not exist.
   static std::optional<Repository> discover(const std::string& directory, const Trust& trust = {});
 
   Repository(Repository&& other) noexcept;
@@ -54,7 +58,8 @@ class Repository {
   [[nodiscard]] bool is_shallow() const;
   [[nodiscard]] bool is_partial() const;
 
-  // The commit that a revision names, through annotated tags. Nothing if there is none here.
+  // The commit that a revision names, through annotated tags. Nothing if there is none here. A name
+  // or short id with two meanings is bad input.
   [[nodiscard]] std::optional<ObjectId> resolve(std::string_view revision) const;
 
   [[nodiscard]] std::optional<Commit> find_commit(const ObjectId& id) const;

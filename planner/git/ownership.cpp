@@ -1,0 +1,93 @@
+#include "git/ownership.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+#include "git/handles.h"
+#include "support/text.h"
+
+namespace ciplan::git {
+namespace {
+
+// Absolute, with `~/` and links resolved, and with a final slash. Empty if it is no absolute path.
+std::string real_directory(const std::string& value) {
+  git_buf expanded = {};
+  const std::string path = git_config_parse_path(&expanded, value.c_str()) == 0 ? expanded.ptr : "";
+  git_buf_dispose(&expanded);
+  if (!path.starts_with('/')) return "";
+  std::error_code failure;
+  const std::filesystem::path real = std::filesystem::weakly_canonical(path, failure);
+  return ((failure ? std::filesystem::path(path) : real) / "").string();
+}
+
+// The repository's own config is left out: its owner could write anything there.
+std::vector<std::string> configured_safe_directories() {
+  std::vector<std::string> values;
+  OwnedConfig all;
+  check(git_config_open_default(Out(all)), "read git's configuration");
+  for (const git_config_level_t level : {GIT_CONFIG_LEVEL_SYSTEM, GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL}) {
+    OwnedConfig config;
+    if (git_config_open_level(Out(config), all.get(), level) < 0) continue;
+    Owned<git_config_iterator, git_config_iterator_free> entries;
+    check(git_config_multivar_iterator_new(Out(entries), config.get(), "safe.directory", nullptr),
+          "read git's configuration");
+    for (git_config_entry* entry = nullptr; git_config_next(&entry, entries.get()) == 0;) {
+      values.emplace_back(entry->value == nullptr ? "" : entry->value);
+    }
+  }
+  return values;
+}
+
+std::optional<uid_t> foreign_owner(const std::string& path, const Trust& trust) {
+  struct stat status = {};
+  if (lstat(path.c_str(), &status) != 0) return std::nullopt;
+  const uid_t user = geteuid();
+  if (status.st_uid == user || (user == 0 && trust.sudo_user == status.st_uid)) return std::nullopt;
+  return status.st_uid;
+}
+
+std::string as_shell_word(const std::string& text) {
+  const bool plain = std::ranges::all_of(text, [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '/' || byte == '.' || byte == '_' || byte == '-';
+  });
+  return plain ? text : concat('\'', replace_all(text, "'", "'\\''"), '\'');
+}
+
+}  // namespace
+
+bool is_safe_directory(const std::string& directory, const std::vector<std::string>& values) {
+  start_library();
+  const std::string wanted = directory.ends_with('/') ? directory : directory + '/';
+  bool safe = false;
+  for (const std::string& value : values) {
+    if (value.empty() || value == "*") {
+      safe = !value.empty();
+    } else if (value.ends_with("/*")) {
+      const std::string parent = real_directory(value.substr(0, value.size() - 1));
+      safe = safe || (!parent.empty() && wanted != parent && wanted.starts_with(parent));
+    } else {
+      safe = safe || real_directory(value) == wanted;
+    }
+  }
+  return safe;
+}
+
+void check_ownership(const std::string& top, const std::string& git_directory, const Trust& trust) {
+  std::optional<uid_t> owner;
+  for (const std::string& path : {top, top + "/.git", git_directory}) {
+    if (!owner) owner = foreign_owner(path, trust);
+  }
+  if (!owner) return;
+  std::vector<std::string> values = configured_safe_directories();
+  values.insert(values.end(), trust.safe_directories.begin(), trust.safe_directories.end());
+  if (is_safe_directory(top, values)) return;
+  throw Error(Exit::environment,
+              concat("the repository at ", in_quotes(top), " belongs to another user (uid ", *owner, ")"),
+              "if you trust it: git config --global --add safe.directory " + as_shell_word(top));
+}
+
+}  // namespace ciplan::git

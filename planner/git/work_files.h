@@ -1,0 +1,31 @@
+// The files that `git add --all` would leave in the index, which is only read. Private to this folder.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "git/repository.h"
+
+namespace ciplan::git {
+
+struct WorkFile {
+  FileMode mode = FileMode::file;
+  ObjectId id = {};        // In the index, if it is there.
+  bool is_edited = false;  // What is on disk may not have that id.
+};
+
+using WorkFiles = std::map<std::string, WorkFile, std::less<>>;
+
+// Bad input in a bare repository.
+WorkFiles read_work_files(const Repository& repository);
+
+// The id that adding the file would give it. Nothing if that cannot be told, as for an edited submodule.
+std::optional<ObjectId> current_id(const Repository& repository, const std::string& path, const WorkFile& file);
+
+// Nothing if there is no symlink at that path, as outside a sparse checkout.
+std::optional<std::string> read_link_on_disk(const Repository& repository, std::string_view path);
+
+}  // namespace ciplan::git
