@@ -22,7 +22,7 @@ using Owned = std::unique_ptr<Handle, Releaser<Free>>;
 
 using OwnedConfig = Owned<git_config, git_config_free>;
 
-// Lets a C function fill a smart pointer: `git_repository_odb(Out(odb), repository)`.
+// Lets a C function fill a smart pointer, at the end of the statement: `git_repository_odb(Out(odb), repository)`.
 template <class Pointer>
 class Out {
  public:

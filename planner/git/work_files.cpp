@@ -20,9 +20,8 @@ std::string path_on_disk(const Repository& repository, std::string_view path) {
 
 OwnedIndex open_index(const Repository::Handles& handles) {
   OwnedIndex index;
-  if (git_repository_index(Out(index), handles.repository.get()) == 0 && git_index_read(index.get(), 0) == 0) {
-    return index;
-  }
+  const int status = git_repository_index(Out(index), handles.repository.get());
+  if (status == 0 && git_index_read(index.get(), 0) == 0) return index;
   const std::string cause = last_failure();
   if (handles.setting("index.sparse", false)) {
     throw Error(Exit::environment, "this checkout has a sparse index, which libgit2 cannot read",
