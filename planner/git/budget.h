@@ -8,6 +8,7 @@ namespace ciplan::git {
 
 constexpr size_t max_tree_depth = 2048;
 constexpr size_t max_walked_paths = 10'000'000;  // Files and directories met in one walk.
+constexpr size_t max_walked_directories = 2'000'000;
 constexpr size_t max_walked_bytes = size_t{1} << 30U;
 constexpr size_t max_changed_paths = 4'000'000;
 constexpr size_t max_link_paths = 1'000'000;  // Symlinks, and the distinct paths that they lead through.

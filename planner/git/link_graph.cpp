@@ -112,6 +112,7 @@ void LinkGraph::connect() {
   std::ranges::sort(links_, {}, [&](const Link& link) -> const std::string& { return path_of(link.path); });
 
   std::vector<PathId> members;
+  members.reserve(links_.size());
   std::vector<bool> holds_links(paths_.size());
   for (const Link& link : links_) members.push_back(link.path);
   for (const Link& link : links_) {

@@ -50,6 +50,7 @@ void TreeCursor::advance() {
 
 TreeCursor TreeReader::open(const ObjectId& tree, size_t depth) {
   if (depth > max_tree_depth) throw_over_limit(max_tree_depth, "levels of directories");
+  if (++opened_ > max_walked_directories) throw_over_limit(max_walked_directories, "directories in one commit");
   const auto [kept, is_first_use] = seen_.try_emplace(tree);
   if (kept->second) return {tree, kept->second};
   auto object = std::make_shared<const Object>(Object::read(repository_, tree, GIT_OBJECT_TREE));

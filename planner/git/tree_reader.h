@@ -58,6 +58,7 @@ class TreeReader {
   const Repository& repository_;
   // A tree is kept from its second use on: repeats cost no reading, and the usual walk holds no memory.
   std::unordered_map<ObjectId, std::shared_ptr<const Object>, HashObjectId> seen_;
+  size_t opened_ = 0;
   PathBudget budget_ = {max_walked_paths, max_walked_bytes, "paths in one commit"};
 };
 

@@ -70,6 +70,13 @@ TEST_CASE("a bare clone") {
   const TempRepo clone = linked_origin().clone({"--bare"});
   CHECK(clone.open().work_tree().empty());
   CHECK(last_change(clone.open()) == "app/link<lib/f:l, lib/f");
+
+  // This moves core.bare to config.worktree.
+  const TempDir linked;
+  clone.git({"worktree", "add", "--quiet", "--detach", linked.path()});
+  clone.git({"sparse-checkout", "set", "app"}, {linked.path()});
+  CHECK(clone.open().work_tree().empty());
+  CHECK(testing::open_sealed(linked.path()).work_tree() == linked.path());
 }
 
 TEST_CASE("a shallow clone's boundary keeps its parents, also in a linked work tree") {

@@ -63,6 +63,22 @@ TEST_CASE("links that loop or leave the repository lead nowhere") {
   CHECK(after_editing("a/f", {{"a/l", link_to("../b")}, {"b/l", link_to("../a")}}) == "a/f, a/l<a/f:l, b/l<a/f:l");
 }
 
+TEST_CASE("a chain is followed for 40 links, as Linux does") {
+  MemoryHistory history;
+  MemoryFiles files = {{"0", {"text"}}};
+  for (int link = 1; link <= 41; ++link) files[concat(link)] = link_to(concat(link - 1));
+  CHECK(read_file_at(history.repository(), history.tree(files), "40"));
+  CHECK_FALSE(read_file_at(history.repository(), history.tree(files), "41"));
+}
+
+TEST_CASE("links that take too many steps in all are refused") {
+  MemoryHistory history;
+  MemoryFiles files;
+  for (int link = 0; link < 100; ++link) files[concat(link)] = link_to(concat('.', std::string(4000, '/'), '0'));
+  CHECK(failure_of([&] { return Symlinks::find(history.repository(), history.tree(files), nullptr); }) ==
+        over_limit("10000000 steps in the targets of its symlinks"));
+}
+
 TEST_CASE("a link changes when its target is deleted") {
   MemoryHistory history;
   const ObjectId base = history.tree({{"d/f", {}}, {"l", link_to("d/f")}, {"m", link_to("d")}});
