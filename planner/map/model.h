@@ -1,0 +1,254 @@
+// A checked map. Every name is resolved to an id, and every list is in the order of the file.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/error.h"
+#include "support/glob.h"
+#include "support/graph.h"
+#include "support/ids.h"
+#include "support/sha256.h"
+#include "support/value.h"
+#include "support/version.h"
+
+namespace ciplan {
+
+using LineId = Id<struct Line>;
+using PackageId = Id<struct Package>;
+using UnitId = Id<struct Unit>;
+using TaskId = Id<struct Task>;
+using RuleId = Id<struct Rule>;
+using MatrixId = Id<struct Matrix>;
+using RowId = Id<struct Row>;
+using FilterId = Id<struct Filter>;
+using ClassId = Id<struct FileClass>;
+
+constexpr ClassId source_class{0};
+constexpr ClassId tests_class{1};
+
+// Ascending. The rows of all matrices are numbered together, matrix by matrix.
+using Rows = std::vector<RowId>;
+
+// Values whose `key` is the name of a column or a variable.
+using Fields = std::vector<Value>;
+
+// The pairs of --set.
+using Settings = std::map<std::string, std::string>;
+
+// A `where`.
+struct Filter {
+  struct Condition {
+    std::string column;
+    GlobList values;
+  };
+
+  std::vector<Condition> conditions;
+  Table<RowId, bool> takes = {};
+};
+
+enum class LineStatus : uint8_t { current, maintenance, retired };
+
+struct Line {
+  std::string name;
+  LineStatus status = LineStatus::current;
+  std::vector<uint64_t> series = {};  // Empty takes every version.
+  Fields vars = {};
+  std::optional<FilterId> filter = {};
+  Place place = {};
+};
+
+enum class DependencyKind : uint8_t { build, runtime, test };
+
+template <class Target>
+struct Dependency {
+  Target on;
+  DependencyKind kind;
+  Place place;
+};
+
+struct ReleaseRule {
+  std::string tag_prefix;  // The template is prefix + "{version}" + suffix.
+  std::string tag_suffix;
+  std::string notes;  // A template, or empty.
+  bool by_line = true;
+  bool runs_all = false;
+  VersionScheme scheme = VersionScheme::either;
+  Place place;
+};
+
+struct Package {
+  std::string name;
+  std::vector<UnitId> units = {};
+  GlobList extra_paths = {};
+  std::vector<Dependency<PackageId>> depends = {};
+  std::vector<PackageId> ignored_depends = {};
+  Fields vars = {};
+  std::optional<ReleaseRule> release = {};
+  GlobList shared = {};
+  Place place = {};
+  Place extra_paths_place = {};
+  Place shared_place = {};
+};
+
+// A package on one line, or a package without lines. A retired unit has no tasks and no dependencies.
+struct Unit {
+  std::string name;  // "core@cu12"
+  PackageId package;
+  std::optional<LineId> line;
+  std::optional<std::string> root;  // "" is the top.
+  Place root_place;
+  bool retired = false;
+  std::vector<Dependency<UnitId>> depends = {};
+  std::vector<TaskId> tasks = {};
+};
+
+struct Task {
+  std::string id;  // "core:test@cu12"
+  std::string name;
+  UnitId unit;
+  double cost = 1;
+  std::optional<FilterId> filter = {};
+  Rows rows = {};  // All that it may use; never empty.
+  Place place = {};
+};
+
+// What a rule, or `unowned`, does with a path.
+struct Effect {
+  enum class Kind : uint8_t { classes, tasks, all, none, error };
+
+  Kind kind = Kind::all;
+  std::vector<ClassId> classes = {};
+  std::vector<TaskId> tasks = {};
+  std::optional<FilterId> filter = {};
+};
+
+struct Rule {
+  GlobList match;
+  GlobList inside;
+  GlobList outside;
+  std::vector<PackageId> packages;  // Empty means any owner, or none.
+  bool skip_symlinks = false;
+  Effect effect;
+  Place place;  // Line 0 for the rule that a map without `rules` gets.
+};
+
+struct Row {
+  MatrixId matrix;
+  Fields columns;
+  std::string label = {};  // Short, and unique in its matrix. Empty for an only row.
+};
+
+enum class JobPer : uint8_t { task, row, line };
+
+struct Matrix {
+  std::string name;
+  JobPer per = JobPer::task;
+  uint32_t shards = 1;
+  std::vector<std::string> job_ids = {};
+  Rows rows = {};
+  Place place = {};
+};
+
+struct Override {
+  enum class Trigger : uint8_t { label, title };
+
+  Trigger trigger = Trigger::label;
+  std::string text;
+  std::vector<TaskId> force;
+  std::vector<TaskId> skip;
+};
+
+// One of `inputs`, `needs`, `with` and `unless`, for all tasks. The first nodes are the tasks, by id.
+// `deps:name` is never written out, which would be quadratic on a chain: it leads to a group node
+// for each direct dependency, which leads to that unit's `name` and to its own dependencies' groups.
+struct Relation {
+  // A node after the tasks: a group, or in `inputs` a class of one unit's files.
+  struct Extra {
+    UnitId unit;
+    std::optional<ClassId> files;
+  };
+
+  Graph forward;
+  Graph backward;
+  uint32_t task_count = 0;
+  std::vector<Extra> extras;
+  std::map<std::pair<UnitId, ClassId>, uint32_t> class_nodes;  // Only classes that are an input.
+
+  [[nodiscard]] bool is_task(uint32_t node) const { return node < task_count; }
+  [[nodiscard]] const Extra& extra(uint32_t node) const { return extras[node - task_count]; }
+};
+
+struct Map {
+  std::string file_name;
+  Digest digest = {};  // Of the parsed document: comments and layout play no part.
+
+  Table<LineId, Line> lines;
+  Table<PackageId, Package> packages;
+  Table<UnitId, Unit> units;
+  Table<TaskId, Task> tasks;
+  Table<ClassId, std::string> classes;
+  Table<RuleId, Rule> rules;
+  Table<MatrixId, Matrix> matrices;
+  Table<RowId, Row> rows;
+  Table<FilterId, Filter> filters;
+
+  std::vector<std::string> task_names;  // With those that only retired units have.
+  std::map<std::string, PackageId, std::less<>> package_by_name;
+
+  Relation inputs;
+  Relation needs;
+  Relation with;
+  Relation unless;
+  std::vector<TaskId> task_order;  // Each after what it needs, and after its package's dependencies.
+
+  Effect unowned;
+  Place unowned_place;
+  std::optional<GlobList> symlinks;  // Where links are looked for; everywhere if absent.
+  std::vector<Override> overrides;
+  GlobList branches;  // Empty means the default branch.
+  uint32_t receipt_days = 7;
+
+  // The rows files, to which the caller adds the map's own path. A change to one selects everything.
+  std::vector<std::string> own_files;
+  std::vector<Problem> warnings;
+
+  [[nodiscard]] const Unit& unit_of(TaskId task) const { return units[tasks[task].unit]; }
+  [[nodiscard]] const Package& package_of(TaskId task) const { return packages[unit_of(task).package]; }
+
+  // "ciplan.yml:12", or the name alone without a line.
+  [[nodiscard]] std::string locate(Place place) const;
+
+  [[nodiscard]] bool takes(std::optional<FilterId> filter, RowId row) const {
+    return !filter || filters[*filter].takes[row];
+  }
+
+  // The lines that are not retired and whose `where` takes the row.
+  [[nodiscard]] std::vector<LineId> lines_fitting(RowId row) const;
+};
+
+// Calls `visit` with what a unit on `line` means by a package: its unit on that line if it has one,
+// and otherwise all its units. Retired units are left out.
+template <class Visit>
+void for_units_meant(const Map& map, std::optional<LineId> line, PackageId package, const Visit& visit) {
+  const std::vector<UnitId>& units = map.packages[package].units;
+  const auto on_line = [&](UnitId unit) { return map.units[unit].line == line; };
+  const bool has_line = std::ranges::any_of(units, on_line);
+  for (const UnitId unit : units) {
+    if (!map.units[unit].retired && (!has_line || on_line(unit))) visit(unit);
+  }
+}
+
+std::string_view name_of(LineStatus status);
+std::string_view name_of(DependencyKind kind);
+
+// A root as users write it: "." for the top.
+std::string_view shown_root(const std::string& root);
+
+inline bool holds(const Rows& rows, RowId row) { return std::ranges::binary_search(rows, row); }
+
+}  // namespace ciplan

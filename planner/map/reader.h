@@ -1,0 +1,65 @@
+// Typed access to the values of one YAML file. A value of the wrong shape is recorded as a problem
+// and read as absent, so that one run reports all the mistakes.
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "map/model.h"
+
+namespace ciplan {
+
+class Reader {
+ public:
+  using Words = std::initializer_list<std::string_view>;
+
+  Reader(const SourceFile& file, std::vector<Problem>& problems) : file_(file), problems_(problems) {}
+
+  [[nodiscard]] const SourceFile& file() const { return file_; }
+
+  // The same problem is recorded once. Throws when there are too many to go on.
+  void report(Place place, std::string message, std::string hint = {});
+  void report_unknown(Place place, std::string_view what, std::string_view name, const std::vector<std::string>& known);
+
+  // Throws all that was recorded, in the order of the file, if there is anything.
+  void stop_if_any();
+  [[noreturn]] void stop(Place place, std::string message, std::string hint = {});
+
+  // A null value counts as an empty mapping or list; a single value as a list of one.
+  std::span<const Value> mapping(const Value& value);
+  static std::span<const Value> list(const Value& value);
+
+  // False if the value is no mapping. Unknown keys are reported.
+  bool expect_keys(const Value& value, Words keys);
+
+  // Nothing, and no problem, for a key that is absent.
+  std::optional<std::string> text(const Value& value);
+  std::optional<size_t> choice(const Value& value, Words words);
+  bool flag(const Value& value, bool otherwise);
+  std::optional<uint32_t> positive_integer(const Value& value);
+  std::optional<std::string> path(const Value& value);
+  GlobList globs(const Value& value, GlobKind kind = GlobKind::path);
+
+  // The items of a mapping as fields of a job.
+  Fields fields(const Value& value);
+  static Value field(Value value);
+
+  // `what` is "package", "line", "task", "class" or "matrix".
+  bool check_name(std::string_view name, Place place, std::string_view what);
+
+ private:
+  void report_shape(const Value& value, std::string_view expected);
+
+  const SourceFile& file_;
+  std::vector<Problem>& problems_;
+  size_t glob_bytes_ = 0;
+};
+
+// Whether the value stands in the file, if only as `key:` with nothing after it.
+inline bool is_given(const Value& value) { return !value.is_null() || value.place.line != 0; }
+
+}  // namespace ciplan

@@ -1,0 +1,33 @@
+// Task selectors: `package:task@line`, with any part left out or `*`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "map/model.h"
+
+namespace ciplan {
+
+// The parts of a selector or a reference. One that was left out is empty.
+struct TaskPattern {
+  std::string_view who;
+  std::string_view name;
+  std::string_view line;
+};
+
+TaskPattern split_pattern(std::string_view text);
+
+// The tasks that a selector, or `all`, stands for, by id. Throws an Error (bad input) without a place
+// if it names nothing. Naming only retired tasks is no mistake, and gives none.
+std::vector<TaskId> select_tasks(const Map& map, std::string_view selector);
+
+std::optional<LineId> find_line(const Map& map, std::string_view name);
+std::optional<PackageId> find_package(const Map& map, std::string_view name);
+
+// For suggestions.
+std::vector<std::string> line_names(const Map& map);
+std::vector<std::string> package_names(const Map& map);
+
+}  // namespace ciplan
