@@ -39,7 +39,7 @@ void JsonWriter::begin_item() {
   if (std::exchange(after_key_, false) || depth_ == 0) return;
   const bool first = std::exchange(first_item_, false);
   if (!first) out_ += ',';
-  if (depth_ <= indented_levels_) {
+  if (is_indented()) {
     out_.append(1, '\n').append(2 * depth_, ' ');
   } else if (!first && indented_levels_ != compact) {
     out_ += ' ';
@@ -54,10 +54,16 @@ JsonWriter& JsonWriter::open(char bracket) {
   return *this;
 }
 
+JsonWriter& JsonWriter::begin_one_line_object() {
+  open('{');
+  one_line_from_ = std::min(one_line_from_, depth_);
+  return *this;
+}
+
 JsonWriter& JsonWriter::close(char bracket) {
-  if (!first_item_ && depth_ <= indented_levels_) out_.append(1, '\n').append(2 * (depth_ - 1), ' ');
+  if (!first_item_ && is_indented()) out_.append(1, '\n').append(2 * (depth_ - 1), ' ');
   out_ += bracket;
-  --depth_;
+  if (depth_-- == one_line_from_) one_line_from_ = SIZE_MAX;
   first_item_ = false;
   return *this;
 }

@@ -20,6 +20,7 @@ class JsonWriter {
   explicit JsonWriter(size_t indented_levels = compact) : indented_levels_(indented_levels) {}
 
   JsonWriter& begin_object() { return open('{'); }
+  JsonWriter& begin_one_line_object();
   JsonWriter& end_object() { return close('}'); }
   JsonWriter& begin_array() { return open('['); }
   JsonWriter& end_array() { return close(']'); }
@@ -43,10 +44,12 @@ class JsonWriter {
   JsonWriter& close(char bracket);
   JsonWriter& literal(std::string_view text);
   void begin_item();
+  [[nodiscard]] bool is_indented() const { return depth_ <= indented_levels_ && depth_ < one_line_from_; }
 
   std::string out_;
   size_t indented_levels_;
   size_t depth_ = 0;
+  size_t one_line_from_ = SIZE_MAX;
   bool first_item_ = true;
   bool after_key_ = false;
 };

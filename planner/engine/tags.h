@@ -1,0 +1,41 @@
+// What a tag releases.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "map/model.h"
+
+namespace ciplan {
+
+struct Release {
+  PackageId package;
+  std::optional<LineId> line;  // Absent for a package without lines, and with `by_line: false`.
+  std::vector<UnitId> units;
+  std::optional<std::string> root;  // With several, that of the current line.
+  std::string tag;
+  std::string version;
+  bool prerelease = false;
+  bool post_release = false;
+  bool latest = false;
+  std::string notes = {};  // A path; empty if the map asks for none.
+};
+
+// In the order of the map. Throws an Error (bad input), with the forms that would work, if the tag
+// releases nothing or belongs to a retired line.
+std::vector<Release> resolve_tag(const Map& map, std::string_view tag,
+                                 const std::vector<std::string>& existing_tags = {});
+
+// The version in a tag, if the tag fits the template and the scheme.
+std::optional<Version> version_in_tag(const ReleaseRule& rule, std::string_view tag);
+
+// The units, retired ones too, that a version of a package with `release` belongs to. By line, these
+// are those with the longest series that fits; more than one means that the map cannot tell.
+std::vector<UnitId> units_for_version(const Map& map, PackageId package, const Version& version);
+
+// Empty if the rule has no notes.
+std::string notes_path(const ReleaseRule& rule, const std::optional<std::string>& root, std::string_view version);
+
+}  // namespace ciplan
