@@ -1,0 +1,29 @@
+// The process's streams, environment and clock. A command builds its whole result before it prints
+// any of it, so that a failure leaves standard output empty.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/error.h"
+
+namespace ciplan::cli {
+
+// As given: what came from outside must already be `printable`, or JSON. Throws if it cannot be written.
+void print(std::string_view text);
+
+// To standard error. A failure to write there is ignored, since it could not be reported.
+void tell(std::string_view text);
+void warn(const Problem& warning);
+void warn(const std::vector<Problem>& warnings);
+
+// Nothing if it is unset or empty.
+std::optional<std::string> environment(const char* name);
+
+// Seconds since 1970.
+int64_t now();
+
+}  // namespace ciplan::cli

@@ -1,0 +1,10 @@
+#include <csignal>
+
+#include "cli/dispatch.h"
+
+int main(int argc, char** argv) {
+  // A closed pipe or a full quota is then an error that can be named, not a silent death.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return static_cast<int>(ciplan::cli::dispatch({argv + 1, argv + argc}));
+}

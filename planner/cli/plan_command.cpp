@@ -1,0 +1,78 @@
+#include "cli/console.h"
+#include "cli/path_list.h"
+#include "cli/planning.h"
+#include "report/plan_json.h"
+#include "support/files.h"
+
+namespace ciplan::cli {
+namespace {
+
+std::string_view chosen_change(const Arguments& arguments) {
+  const std::string_view source = arguments.one_of({"--base", "--since", "--paths-from", "--tag", "--all"});
+  if (source.empty()) {
+    throw Error(Exit::bad_input, "plan needs to know the change",
+                "give --base REV, --since REV, --paths-from FILE, --tag TAG or --all");
+  }
+  if (arguments.has("-z") && source != "--paths-from")
+    throw Error(Exit::bad_input, "-z goes with --paths-from", "leave it out");
+  if (arguments.value("--paths-from") == "-" && arguments.value("--config") == "-") {
+    throw Error(Exit::bad_input, "--paths-from and --config cannot both read standard input",
+                "give one of them a file");
+  }
+  return source;
+}
+
+FoundChange listed_change(const Workspace& workspace, const Arguments& arguments) {
+  const std::string file = *arguments.value("--paths-from");
+  return {.paths = parse_path_list(file == "-" ? "standard input" : file, read_file(file), arguments.has("-z"),
+                                   workspace.top()),
+          .warnings = {{"the paths are taken as given: symlinks were not examined",
+                        "use --base or --since to have links followed"}}};
+}
+
+Exit run_plan(const Arguments& arguments) {
+  const std::string_view source = chosen_change(arguments);
+  const bool compares = source == "--base" || source == "--since";
+  Workspace workspace(arguments);
+  const std::optional<git::Commit> head = compares ? workspace.head() : workspace.find_head();
+  if (compares) workspace.start_finding_symlinks(*head);
+  const Map map = workspace.load_map(head);
+
+  Planning planning(workspace, map, head, arguments);
+  if (compares)
+    planning.select_change(find_change(workspace, map, {*arguments.value(source), source == "--base"}, *head));
+  if (source == "--paths-from") planning.select_change(listed_change(workspace, arguments));
+  if (source == "--tag") planning.select_tag(*arguments.value(source));
+  if (source == "--all") planning.request.scope = Everything{"--all was given"};
+  if (arguments.has("--fingerprints") || arguments.has("--receipts")) planning.add_fingerprints();
+  if (source != "--all" && source != "--tag") planning.add_receipts(arguments.values("--receipts"));
+
+  const Plan plan = planning.finish();
+  warn(plan.warnings);
+  print(plan_json(map, plan));
+  return Exit::done;
+}
+
+}  // namespace
+
+Command plan_command() {
+  std::vector<Option> options = {
+      {"--base", "REV", "The change is from the merge base with this revision."},
+      {"--since", "REV", "The change is from this revision itself."},
+      {"--paths-from", "FILE", "The change is these paths, one to a line; '-' is standard input."},
+      {"-z", "", "The paths end in NUL, not in a line feed."},
+      {"--tag", "TAG", "Plan the release of this tag, which need not exist yet."},
+      {"--all", "", "Plan everything."},
+      {"--head", "REV", "The commit to plan for, and to read the map from. Default: HEAD."},
+      {"--baseline-run", "ID", "A passed run of the base commit that has every artifact."},
+      {"--receipts", "FILE", "Drop what this file shows to have passed. Repeatable.", Option::Count::repeated},
+      {"--fingerprints", "", "Give each task and job a fingerprint of its inputs."},
+      {"--strict", "", "A change that cannot be known is an error, not a full plan."},
+  };
+  for (const Option& option : adjusting_options()) options.push_back(option);
+  return {"plan", "Print the plan for a change as JSON job matrices.", options, run_plan,
+          "ciplan plan --base origin/main\nciplan plan --tag v1.2.0\n"
+          "git diff --name-only --no-renames main | ciplan plan --paths-from -"};
+}
+
+}  // namespace ciplan::cli
