@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "git/handles.h"
+#include "git/loose_objects.h"
 #include "git/objects.h"
 #include "git/ownership.h"
 #include "support/paths.h"
@@ -112,6 +113,7 @@ std::optional<Repository> Repository::discover(const std::string& directory, con
 
   handles->common_directory = git_repository_commondir(handles->repository.get());
   check(git_repository_odb(Out(handles->objects), handles->repository.get()), "open the repository's objects");
+  add_loose_reader(handles->objects.get(), handles->common_directory + "objects");
   return Repository(std::move(handles));
 }
 
