@@ -1,0 +1,2 @@
+#!/bin/sh
+[ "$(sh hello.sh)" = "Hello, world!" ]

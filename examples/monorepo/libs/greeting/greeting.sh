@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+greeting() { printf 'Hello, %s!\n' "$1"; }

@@ -1,0 +1,4 @@
+#!/bin/sh
+# shellcheck source=/dev/null
+. ./greeting.sh
+[ "$(greeting you)" = "Hello, you!" ]
