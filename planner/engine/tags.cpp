@@ -92,17 +92,31 @@ std::string notes_path(const ReleaseRule& rule, const std::optional<std::string>
   return normalize_path(path).value_or(path);
 }
 
+bool is_notes_of_a_version(const ReleaseRule& rule, const std::string& root, std::string_view path) {
+  constexpr std::string_view placeholder = "{version}";
+  const size_t start = notes_path(rule, root, placeholder).find(placeholder);
+  if (start == std::string::npos || start >= path.size()) return false;
+  for (size_t length = 1; start + length <= path.size(); ++length) {
+    const std::string_view version = path.substr(start, length);
+    if (parse_version(version, rule.scheme) && notes_path(rule, root, version) == path) return true;
+  }
+  return false;
+}
+
 std::vector<Release> resolve_tag(const Map& map, std::string_view tag, const std::vector<std::string>& existing_tags) {
   std::vector<Release> releases;
   std::string why_none = "fits no package's 'release'";
   bool version_was_read = false;
+  size_t shortest_misspelling = SIZE_MAX;
   for (const PackageId id : map.packages.ids()) {
     const Package& package = map.packages[id];
     const std::optional<std::string_view> text = package.release ? version_text(*package.release, tag) : std::nullopt;
     if (!text) continue;
     const std::optional<Version> version = parse_version(*text, package.release->scheme);
     if (!version) {
-      if (!version_was_read) {
+      // `v{version}` also fits viewer-v1.0, but the template with the most fixed text is the one that was meant.
+      if (!version_was_read && text->size() < shortest_misspelling) {
+        shortest_misspelling = text->size();
         why_none = concat("holds ", in_quotes(*text), ", which is not a version: write X.Y.Z",
                           version_suffixes(package.release->scheme), ", with no leading zeros");
       }

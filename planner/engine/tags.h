@@ -38,4 +38,7 @@ std::vector<UnitId> units_for_version(const Map& map, PackageId package, const V
 // Empty if the rule has no notes.
 std::string notes_path(const ReleaseRule& rule, const std::optional<std::string>& root, std::string_view version);
 
+// Whether `notes_path` gives this path for some version, and another path for another version.
+bool is_notes_of_a_version(const ReleaseRule& rule, const std::string& root, std::string_view path);
+
 }  // namespace ciplan
