@@ -1,10 +1,25 @@
 find_package(doctest REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp helpers/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp helpers/*.cpp)
 add_executable(ciplan_tests ${sources})
-target_include_directories(ciplan_tests PRIVATE .)
-target_link_libraries(ciplan_tests PRIVATE planner doctest::doctest)
-target_compile_definitions(ciplan_tests PRIVATE
-  DOCTEST_CONFIG_SUPER_FAST_ASSERTS CIPLAN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CIPLAN_BINARY="${PROJECT_BINARY_DIR}/ciplan")
-add_test(NAME doctest COMMAND ciplan_tests)
+ciplan_unite_by_folder(ciplan_tests ${sources})
+set_source_files_properties(helpers/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(ciplan_tests ciplan)
+target_include_directories(ciplan_tests PRIVATE .)
+target_link_libraries(ciplan_tests PRIVATE planner PkgConfig::LIBRARIES doctest::doctest)
+# Optimising the tests would cost more time than it saves.
+target_compile_options(ciplan_tests PRIVATE -O0)
+target_compile_definitions(ciplan_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+                           CIPLAN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CIPLAN_BINARY="${PROJECT_BINARY_DIR}/ciplan")
+
+# One entry for each file, so that ctest can run them side by side.
+foreach(source ${sources})
+  if(source MATCHES "([^/]+/[^/]+)_test\\.cpp$")
+    add_test(NAME ${CMAKE_MATCH_1} COMMAND ciplan_tests --source-file=*tests/${CMAKE_MATCH_1}_test.cpp)
+    set_tests_properties(${CMAKE_MATCH_1} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 \\|")
+  endif()
+endforeach()
+
+# Debian's packages are for its own Python, which need not be the first on PATH.
+find_program(CIPLAN_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with jsonschema and PyYAML")
+add_test(NAME schemas COMMAND ${CIPLAN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/schemas/validate.py $<TARGET_FILE:ciplan>)

@@ -1,0 +1,122 @@
+// What the fuzzers check. Each takes any bytes, and throws std::logic_error if a promise is broken.
+// The ordinary tests run the same functions over seeds/, where a fuzzer's findings are kept.
+#pragma once
+
+#include <compare>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "engine/plan.h"
+#include "map/load.h"
+#include "map/yaml.h"
+#include "report/plan_json.h"
+#include "report/receipts_json.h"
+#include "support/json_reader.h"
+#include "support/paths.h"
+#include "support/text.h"
+
+namespace ciplan::fuzz {
+
+inline void promise(bool kept, const char* what) {
+  if (!kept) throw std::logic_error(what);
+}
+
+inline void check_refusal(const Error& error) {
+  promise(error.exit() == Exit::bad_input && !error.problems().empty(), "a refusal is bad input, with a cause");
+  for (const std::string_view line : split(error.what(), '\n'))
+    promise(printable(line) == line, "a message is safe to print");
+}
+
+inline void check_plans(const Map& map, std::string_view paths) {
+  const Plan everything = plan_everything(map);
+  promise(everything.tasks.size() == map.tasks.size(), "a full plan has every task");
+  ChangedPaths changed;
+  FingerprintBuilder builder(map);
+  for (const std::string_view path : split(paths, '\n')) {
+    changed.push_back({std::string(path), true, path.size() % 3 == 1, path.size() % 3 == 2});
+    builder.add({path});
+  }
+  const Fingerprints fingerprints = builder.finish({});
+  const Plan plan = make_plan(map, {.scope = changed, .baseline_run = "1", .fingerprints = &fingerprints});
+  try {
+    parse_json("plan", plan_json(map, plan));
+  } catch (const Error&) {
+    promise(everything.job_count() > 10'000, "a plan is JSON");
+  }
+}
+
+// The map, then after a line of "===" the rows file, and after another the changed paths.
+inline void map_target(std::string_view input) {
+  const auto take_part = [&] {
+    const std::string_view part = input.substr(0, input.find("\n===\n"));
+    input.remove_prefix(std::min(input.size(), part.size() + 5));
+    return decode_text(part);
+  };
+  const SourceFile file{"ciplan.yml", take_part()};
+  ParsedFile rows{{"rows.yml", take_part()}, {}};
+  try {
+    check_plans(load_map(file,
+                         [&](const std::string& /*path*/) {
+                           if (rows.document.is_null()) rows.document = parse_yaml(rows.source);
+                           return &rows;
+                         }),
+                input);
+  } catch (const Error& error) {
+    check_refusal(error);
+  }
+}
+
+// A glob, a directory, and a name below it, one to a line.
+inline void glob_target(std::string_view input) {
+  const std::vector<std::string_view> lines = split(input, '\n');
+  if (lines.size() < 3 || lines[1].empty() || lines[2].empty()) return;
+  const std::string path = concat(lines[1], '/', lines[2]);
+  if (normalize_path(path) != path) return;
+  try {
+    const Glob glob(lines[0]);
+    promise(!glob.covers(lines[1]) || glob.matches(path), "a glob that covers a directory matches what is in it");
+    promise(!glob.matches(path) || glob.may_match_below(lines[1]), "a match lies where one may");
+    promise(!glob.matches(path) ||
+                std::ranges::any_of(glob.fixed_directories(),
+                                    [&](std::string_view fixed) { return is_within(parent_directory(path), fixed); }),
+            "a match lies in a fixed directory");
+    promise(Glob(escape_glob(path)).matches(path), "an escaped path matches itself");
+    promise(Glob(concat(lines[0], '*'), GlobKind::text).matches(path) || !Glob(lines[0], GlobKind::text).matches(path),
+            "a star only widens");
+  } catch (const Error& error) {
+    check_refusal(error);
+  }
+}
+
+// Versions, one to a line.
+inline void version_target(std::string_view input) {
+  std::vector<Version> versions;
+  for (const std::string_view text : split(input, '\n')) {
+    const std::optional<Version> version = parse_version(text, VersionScheme::either);
+    promise(version.has_value() ==
+                (parse_version(text, VersionScheme::pep440) || parse_version(text, VersionScheme::semver)),
+            "either means one of the two");
+    if (version && versions.size() < 8) versions.push_back(*version);
+  }
+  for (const Version& a : versions) {
+    for (const Version& b : versions) {
+      promise((a < b) == (b > a) && std::is_eq(a <=> b) == (a == b), "the order is antisymmetric");
+      for (const Version& c : versions) promise(!(a < b && b < c) || a < c, "the order is transitive");
+    }
+  }
+}
+
+inline void receipts_target(std::string_view input) {
+  Receipts receipts;
+  try {
+    receipts = parse_receipts("receipts.json", input);
+  } catch (const Error& error) {
+    check_refusal(error);
+  }
+  promise(parse_receipts("again.json", receipts_json(receipts)).all() == receipts.all(),
+          "receipts survive being written");
+  receipts.drop_expired(1'800'000'000, 7);
+}
+
+}  // namespace ciplan::fuzz
