@@ -17,7 +17,7 @@ struct ObjectId {
 };
 
 // The values are git's.
-enum class FileMode : uint32_t {
+enum class FileMode : uint16_t {
   directory = 0040000,
   file = 0100644,
   executable = 0100755,
