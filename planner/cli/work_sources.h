@@ -1,0 +1,15 @@
+// The work tree, as `init` and `check` read it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "git/repository.h"
+#include "manifests/source_tree.h"
+
+namespace ciplan::cli {
+
+// Reads from disk, and from HEAD what a sparse checkout left out. The repository must outlive the result.
+manifests::SourceTree work_sources(const git::Repository& repository, std::vector<std::string> paths);
+
+}  // namespace ciplan::cli
