@@ -24,6 +24,7 @@ struct DraftPackage {
   std::set<Ecosystem> ecosystems = {};
   std::map<size_t, DraftDependency> depends = {};
   std::set<std::string> extra_paths = {};
+  std::map<std::string, std::string> commands = {};  // setup, build and test, if there is to be a workflow.
 };
 
 struct DraftRule {

@@ -72,6 +72,10 @@ struct Manifest {
   std::vector<std::string> entry_points = {};  // Files, or patterns of them, that it offers to others.
   bool builds_site = false;                    // Its prose is its source.
 
+  std::vector<std::string> groups = {};  // Python's dependency groups.
+  bool uses_poetry = false;
+  bool makes_wheel = true;
+
   std::vector<Problem> errors = {};    // A file could not be read: any of the above may be missing.
   std::vector<Problem> warnings = {};  // Something is declared in a way that cannot be read.
 };

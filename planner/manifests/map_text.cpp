@@ -33,8 +33,11 @@ constexpr std::string_view packages_preface = R"(
 #   runtime  their tests
 #   test     the tests of the package that names it, and none of that package's dependents
 # Add what manifests cannot tell, such as generated code or a service that tests call.
-packages:
 )";
+
+constexpr std::string_view commands_preface =
+    "# The workflow runs the commands in `vars` in the package's root: setup, then build or test.\n"
+    "# Where they name the package's dependencies, keep them in step with `depends`.\n";
 
 constexpr std::string_view rules_preface = R"(
 # The first rule that matches a changed file decides. With none, the file is its package's source.
@@ -76,6 +79,11 @@ std::string package_text(const Draft& draft, const DraftPackage& package) {
   if (!package.extra_paths.empty()) {
     out += yaml_list("    extra_paths", {package.extra_paths.begin(), package.extra_paths.end()});
   }
+  if (!package.commands.empty()) out += "    vars:\n";
+  for (const std::string name : {"setup", "build", "test"}) {
+    const auto command = package.commands.find(name);
+    if (command != package.commands.end()) out += concat("      ", name, ": ", yaml_string(command->second), '\n');
+  }
   return out;
 }
 
@@ -101,7 +109,7 @@ std::string draft_rule_text(const DraftRule& rule) {
 std::string map_text(const Draft& draft, std::string_view schema) {
   std::string out = concat("# yaml-language-server: $schema=", printable(schema), map_preface);
   if (draft.has_readme_class) out += readme_task;
-  out += packages_preface;
+  out += concat(packages_preface, draft.packages.front().commands.empty() ? "" : commands_preface, "packages:\n");
   for (const DraftPackage& package : draft.packages) out += package_text(draft, package);
   out += passed_over_text(draft.passed_over);
   out += concat(rules_preface, draft.rules.empty() ? "rules: []\n" : "rules:\n");

@@ -8,7 +8,7 @@
 
 namespace ciplan::manifests {
 
-// `schema` is the path of the map's JSON Schema, from the map's directory.
+// The draft must have a package. `schema` is the path of the map's JSON Schema, from the map's directory.
 std::string map_text(const Draft& draft, std::string_view schema);
 
 // Plain where every YAML reader takes it for this very string, and otherwise quoted.

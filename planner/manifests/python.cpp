@@ -37,7 +37,13 @@ class Pyproject {
     for (const Value& extra : document_.table(project["optional-dependencies"])) {
       add_list(extra, listed_by_extra(extra.key));
     }
-    for (const Value& group : document_.table(document_["dependency-groups"])) add_list(group, {"", Need::test});
+    for (const Value& group : document_.table(document_["dependency-groups"])) {
+      add_list(group, {"", Need::test});
+      manifest_.groups.push_back(group.key);
+    }
+    manifest_.uses_poetry = !tool_["poetry"].is_null() || tree_.has(join_path(manifest_.directory, "poetry.lock"));
+    manifest_.makes_wheel = (builds || manifest_.uses_poetry) && tool_["uv"]["package"].text != "false" &&
+                            tool_["poetry"]["package-mode"].text != "false";
     add_readme(project["readme"].is_mapping() ? project["readme"]["file"] : project["readme"]);
 
     read_uv();

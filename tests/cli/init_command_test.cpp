@@ -1,0 +1,115 @@
+#include <doctest/doctest.h>
+
+#include "helpers/temp_repo.h"
+#include "map/yaml.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace ciplan::testing {
+namespace {
+
+constexpr std::string_view written_workflow = ".github/workflows/ciplan.yml";
+
+TempRepo unmapped_repo() {
+  TempRepo repo;
+  repo.write("app/go.mod", "module x.test/app\nrequire x.test/lib v1\n");
+  repo.write("lib/go.mod", "module x.test/lib\n");
+  repo.write("lib/testdata/go.mod", "broken");
+  repo.commit();
+  return repo;
+}
+
+void check_init_refuses(const TempRepo& repo, const std::vector<std::string>& words, int exit, std::string_view cause) {
+  const std::string before = repo.git({"status", "--porcelain", "-uall"});
+  const Outcome outcome = repo.ciplan(words);
+  CAPTURE(outcome.err);
+  CHECK(outcome.exit == exit);
+  CHECK(outcome.out == "");
+  CHECK(outcome.err.find(cause) != std::string::npos);
+  CHECK(repo.git({"status", "--porcelain", "-uall"}) == before);
+}
+
+TEST_CASE("init writes, at the top, a map that passes check and the schema that it points to") {
+  const TempRepo repo = unmapped_repo();
+  const std::string printed = repo.ciplan({"init", "--print"}).out;
+  CHECK(repo.git({"status", "--porcelain"}) == "");
+  const Outcome outcome = repo.ciplan({"init"}, {.cwd = "app"});
+  CHECK(outcome.err == "");
+  CHECK(outcome.out ==
+        "Found 2 packages (2 go) with 1 dependency among them.\n"
+        "Passed over 1 manifest: see the comment in the map.\n"
+        "Wrote ciplan.yml\nWrote .github/ciplan.schema.json\n"
+        "Next: read the map, run 'ciplan check', and try 'ciplan preview PATH'.\n");
+  CHECK(repo.read("ciplan.yml") == printed);
+  CHECK(repo.ciplan({"init", "--print"}).out == printed);
+  CHECK(printed.starts_with("# yaml-language-server: $schema=./.github/ciplan.schema.json\n"));
+  CHECK(printed.find("\n  app:\n    root: app\n    depends: [lib]\n  lib:\n    root: lib\n") != std::string::npos);
+  CHECK(printed.find("\n#   lib/testdata/go.mod\n") != std::string::npos);
+  CHECK(repo.read(".github/ciplan.schema.json") == read_file(CIPLAN_SOURCE_DIR "/schemas/map.schema.json"));
+  CHECK(repo.ciplan({"check", "--strict"}).exit == 0);
+}
+
+TEST_CASE("init writes to --config, and leaves a schema that is there") {
+  const TempRepo repo = unmapped_repo();
+  repo.write(".github/ciplan.schema.json", "mine");
+  CHECK(repo.ciplan({"init", "--config", "ci/map.yml"}).exit == 0);
+  CHECK(repo.read("ci/map.yml").starts_with("# yaml-language-server: $schema=../.github/ciplan.schema.json\n"));
+  CHECK(repo.read(".github/ciplan.schema.json") == "mine");
+}
+
+TEST_CASE("when init must refuse, it writes nothing") {
+  const TempRepo repo = unmapped_repo();
+  SUBCASE("a map in another usual place") {
+    repo.write(".github/ciplan.yaml", "");
+    check_init_refuses(repo, {"init"}, 2, "'.github/ciplan.yaml' already exists");
+  }
+  SUBCASE("a dangling link where the workflow would go") {
+    repo.symlink(written_workflow, "nowhere");
+    check_init_refuses(repo, {"init", "--workflow"}, 2, "'.github/workflows/ciplan.yml' already exists");
+  }
+  SUBCASE("a later file that cannot be made") {
+    repo.write(".github/workflows", "a file");
+    check_init_refuses(repo, {"init", "--workflow"}, 3, "cannot write");
+  }
+  SUBCASE("a map that the workflow would not find") {
+    check_init_refuses(repo, {"init", "--workflow", "--config", "map.yml"}, 2, "would not find a map at 'map.yml'");
+  }
+  SUBCASE("a broken manifest, until it is excluded") {
+    repo.write("old/a/package.json", "{\n  name\n}");
+    check_init_refuses(repo, {"init"}, 2, "old/a/package.json:2:4: error: not valid JSON");
+    CHECK(repo.ciplan({"init", "--exclude", "old"}).exit == 0);
+  }
+  SUBCASE("no packages") { check_init_refuses(repo, {"init", "--exclude", "*"}, 2, "declares a package"); }
+  SUBCASE("more packages than a matrix holds") {
+    for (int number = 0; number < 255; ++number) repo.write(concat('p', number, "/go.mod"), concat("module p", number));
+    check_init_refuses(repo, {"init", "--workflow"}, 2, "each of the 257 packages");
+  }
+}
+
+TEST_CASE("the workflow is for origin's default branch, and its steps run the commands of a job") {
+  const TempRepo origin = unmapped_repo();
+  origin.git({"checkout", "-q", "-b", "stable"});
+  origin.commit();
+  const TempRepo repo = origin.clone();
+  REQUIRE(repo.ciplan({"init", "--workflow"}).exit == 0);
+  CHECK(repo.ciplan({"check", "--strict"}).exit == 0);
+  const Value workflow = parse_yaml({"workflow", repo.read(written_workflow)});
+  CHECK(workflow["on"]["push"]["branches"].items.at(0).text == "stable");
+
+  const std::string plan = repo.ciplan({"plan", "--all", "--config", "ciplan.yml"}).out;
+  for (const std::string task : {"build", "test"}) {
+    CHECK(parse_yaml({"plan", plan})["matrices"][task]["include"].items.at(0)[task].text == "go " + task + " ./...");
+    const Value& step = workflow["jobs"][task]["steps"].items.back();
+    CHECK(step["working-directory"].text == "${{ matrix.root }}");
+    CHECK(step["env"]["COMMAND"].text == "${{ matrix." + task + " }}");
+    const auto run_step = [&](const std::string& setup, const std::string& command) {
+      return run({"bash", "-e", "-c", step["run"].text}, {.env = {{"SETUP", setup}, {"COMMAND", command}}});
+    };
+    CHECK(run_step("word=ready", "echo $word").out == "ready\n");
+    CHECK(run_step("false && true", "true").exit == 1);
+    CHECK(run_step("", "").exit != 0);
+  }
+}
+
+}  // namespace
+}  // namespace ciplan::testing
