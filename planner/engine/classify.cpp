@@ -167,7 +167,10 @@ void Classifier::apply_rules_to_content(std::string_view path, FileMode mode, co
     const Rule& rule = map_.rules[id];
     if (rule.skip_symlinks && mode == FileMode::symlink) continue;
     const bool covered = test_globs(rule, path, owner, &GlobList::covers);
-    if (covered && (mode == FileMode::submodule || owner_is_inside)) add_rule_verdict(id, owner);
+    // `tests/` is meant for a link of that name too; a rule that matches the link itself has had its turn.
+    const bool applies =
+        mode == FileMode::submodule || owner_is_inside || !test_globs(rule, path, owner, &GlobList::matches);
+    if (covered && applies) add_rule_verdict(id, owner);
     if (covered) return;
     if (test_globs(rule, path, owner, &GlobList::names)) add_rule_verdict(id, owner);
   }

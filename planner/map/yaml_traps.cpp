@@ -22,6 +22,8 @@ std::string_view rest_of_line(const SourceFile& file, Place place) {
   return line.substr(std::min<size_t>(std::max(place.column, 1U) - 1, line.size()));
 }
 
+bool is_quote(char character) { return character == '"' || character == '\''; }
+
 size_t closing_quote(std::string_view source) {
   for (size_t at = 1; at < source.size(); ++at) {
     const bool escape = source[0] == '"' ? source[at] == '\\' : source.substr(at).starts_with("''");
@@ -34,16 +36,17 @@ size_t closing_quote(std::string_view source) {
   return not_found;
 }
 
-// Where on this line a value starts that YAML takes for syntax: `*.md`, `@scope/x`, `{a,b}/c`.
+// Where on this line a value starts that YAML takes for syntax: `*.md`, `@scope/x`, `{a,b}/c`, or a quote
+// that the line does not close.
 size_t find_unquoted(std::string_view line) {
   bool at_start = true;
   for (size_t at = 0; at < line.size(); ++at) {
     const char character = line[at];
     if (character == '#' && (at == 0 || line[at - 1] == ' ')) break;
     if (character == ' ') continue;
-    if (at_start && (character == '"' || character == '\'')) {
+    if (at_start && is_quote(character)) {
       const size_t length = closing_quote(line.substr(at));
-      if (length == not_found) break;
+      if (length == not_found) return at;
       at += length;
     } else if (at_start && std::string_view("*@!`%").find(character) != not_found) {
       return at;
@@ -100,7 +103,7 @@ std::optional<Problem> check_before_parsing(const SourceFile& file) {
 }
 
 QuoteEnd find_quote_end(std::string_view source) {
-  if (!source.starts_with('"') && !source.starts_with('\'')) return QuoteEnd::on_same_line;
+  if (source.empty() || !is_quote(source[0])) return QuoteEnd::on_same_line;
   const size_t end = closing_quote(source);
   if (end == not_found) return QuoteEnd::never;
   return source.substr(0, end).find('\n') == not_found ? QuoteEnd::on_same_line : QuoteEnd::on_later_line;
@@ -177,9 +180,13 @@ Problem explain_second_document(const SourceFile& file, Place place) {
 
 Problem explain_syntax_error(const SourceFile& file, Place place, std::string_view library_message) {
   if (library_message.find("EOF in scalar") != not_found || library_message.find("indicator in scalar") != not_found) {
-    const std::string_view text = file.text;
-    const std::string_view before = text.substr(0, text.find("\n---"));
-    return unclosed_quote(file, place_at(text, std::min(before.find_last_of("\"'"), text.size())));
+    uint32_t number = 0;
+    for (const std::string_view line : split(file.text, '\n')) {
+      const size_t column = find_unquoted(line);
+      ++number;
+      if (column != not_found && is_quote(line[column]))
+        return unclosed_quote(file, {number, static_cast<uint32_t>(column + 1)});
+    }
   }
   // The scanner often notices a mistake one line late.
   for (const uint32_t line : {place.line, place.line - 1}) {
@@ -191,7 +198,8 @@ Problem explain_syntax_error(const SourceFile& file, Place place, std::string_vi
     return problem_at(file, place, "between double quotes, a backslash starts a YAML escape",
                       "use single quotes; separate directories with '/'");
   }
-  if (const size_t column = find_unquoted(file.line(place.line)); column != not_found) {
+  if (const size_t column = find_unquoted(file.line(place.line));
+      column != not_found && !is_quote(file.line(place.line)[column])) {
     Problem problem = explain_unquoted(file, {place.line, static_cast<uint32_t>(column + 1)});
     if (library_message.find("anchor") != not_found) problem.hint += "; or, if it is an alias, define its anchor above";
     return problem;

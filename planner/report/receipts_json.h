@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "engine/receipts.h"
+#include "support/error.h"
 
 namespace ciplan {
 

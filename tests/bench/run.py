@@ -1,0 +1,102 @@
+#!/usr/bin/env python3
+"""Times ciplan beside git and Turborepo, as whole processes. Usage: run.py CIPLAN WORK-DIRECTORY"""
+
+import json
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import inputs
+
+TURBO_VERSION = "2.11.14"
+ROUNDS = 5
+CIPLAN, WORK = (Path(word).resolve() for word in sys.argv[1:3])
+PLAN = [str(CIPLAN), "plan", "--base", "HEAD^"]
+DIFF = ["git", "diff", "--name-only", "HEAD^", "HEAD"]
+LS_TREE = ["git", "ls-tree", "-r", "HEAD"]
+os.environ.update(TURBO_TELEMETRY_DISABLED="1", DO_NOT_TRACK="1", TURBO_NO_UPDATE_NOTIFIER="1", TURBO_DAEMON="false")
+
+
+def output(command: list[str], folder: Path) -> str:
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def repository(name: str, write: Callable[[Path], None]) -> Path:
+    folder = WORK / name
+    if not folder.exists():
+        print(f"Writing {name}", file=sys.stderr)
+        subprocess.run(["rm", "-rf", WORK / "unfinished"], check=True)
+        write(WORK / "unfinished")
+        (WORK / "unfinished").rename(folder)
+    return folder
+
+
+def milliseconds(commands: list[list[str]], folder: Path, runs: int, rounds: int = ROUNDS) -> list[float]:
+    """Medians. The commands take turns, so that a busy moment does not fall on one alone."""
+    times: list[list[float]] = [[] for _ in commands]
+    report = WORK / "hyperfine.json"
+    for _ in range(rounds):
+        output(["hyperfine", "-N", "--warmup=1", f"--runs={runs}", f"--export-json={report}", *map(shlex.join, commands)], folder)
+        for samples, result in zip(times, json.loads(report.read_text())["results"]):
+            samples += result["times"]
+    return [1000 * statistics.median(samples) for samples in times]
+
+
+def mebibytes(command: list[str], folder: Path) -> float:
+    output(["/usr/bin/time", "--format=%M", f"--output={WORK / 'memory'}", *command], folder)
+    return int((WORK / "memory").read_text()) / 1024
+
+
+def row(case: str, command: list[str], git: list[str], folder: Path, runs: int) -> float:
+    ours, theirs = milliseconds([command, git], folder, runs)
+    memory = mebibytes(command, folder)
+    print(f"| {case} | {ours:.1f} ms | `git {git[1]}` {theirs:.1f} ms | {ours / theirs:.2f} | {memory:.0f} MiB |", flush=True)
+    return ours
+
+
+def time_turborepo(folder: Path) -> tuple[float, int]:
+    """Its own binary, without the Node.js launcher. Stops if the two tools select different packages."""
+    tools = WORK / f"turbo-{TURBO_VERSION}"
+    if not tools.exists():
+        output(["npm", "install", "--prefix", str(tools), f"turbo@{TURBO_VERSION}"], WORK)
+    binary = next(path for path in sorted(tools.glob("node_modules/**/bin/turbo")) if "-64" in str(path) or "-arm64" in str(path))
+    output(["git", "checkout", "-qf", "main"], folder)
+    query = [str(binary), "query", "affected", "--base", "HEAD^", "--head", "HEAD"]
+    theirs = {item["package"]["name"] for item in json.loads(output(query, folder))["data"]["affectedTasks"]["items"]}
+    ours = {task["package"] for task in json.loads(output(PLAN, folder))["tasks"]}
+    if not ours or ours != theirs:
+        raise SystemExit(f"ciplan selects {len(ours)} packages and Turborepo {len(theirs)}: {sorted(ours ^ theirs)[:10]}")
+    return milliseconds([query], folder, 3, rounds=1)[0], len(ours)
+
+
+def main() -> None:
+    WORK.mkdir(exist_ok=True)
+    cuda = repository("cuda-python", inputs.cuda_python)
+    large = repository("large", lambda folder: inputs.monorepo(folder, 2_000, 50, 20, inputs.layered))
+    huge = repository("huge", lambda folder: inputs.monorepo(folder, 20_000, 50, 200, inputs.layered))
+    rewritten = repository("rewritten", lambda folder: inputs.monorepo(folder, 2_000, 50, 100_000, inputs.layered))
+    tenth = repository("tenth-rewritten", lambda folder: inputs.monorepo(folder, 2_000, 50, 10_000, inputs.layered))
+    short = repository("short-chain", lambda folder: inputs.monorepo(folder, 2_000, 2, 1, inputs.chained))
+    long = repository("long-chain", lambda folder: inputs.monorepo(folder, 20_000, 2, 1, inputs.chained))
+    turborepo, selected = time_turborepo(large)
+
+    print("| case | ciplan | git | ratio | memory |\n|---|---|---|---|---|")
+    row("cuda-python's map, one commit, 1,000 files", PLAN, DIFF, cuda, 60)
+    ours = row("2,000 packages, 100,000 files, 20 changed", PLAN, LS_TREE, large, 8)
+    row("the same with `symlinks: []`", [*PLAN, "--config", "no-symlinks.yml"], LS_TREE, large, 8)
+    row("the same with `--fingerprints`", [*PLAN, "--fingerprints"], LS_TREE, large, 4)
+    row("20,000 packages, 1,000,000 files, 200 changed", PLAN, LS_TREE, huge, 2)
+    row("2,000 packages, 10,000 files changed", PLAN, DIFF, tenth, 2)
+    row("2,000 packages, 100,000 files changed", PLAN, DIFF, rewritten, 2)
+    row("a chain of 2,000 dependencies", PLAN, LS_TREE, short, 4)
+    row("a chain of 20,000 dependencies", PLAN, LS_TREE, long, 2)
+    print(f"\nTurborepo {TURBO_VERSION} selects the same {selected} of the 2,000 packages in {turborepo:.0f} ms: ", end="")
+    print(f"{turborepo / ours:.0f} times as long.")
+
+
+if __name__ == "__main__":
+    main()

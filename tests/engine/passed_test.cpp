@@ -1,0 +1,98 @@
+#include <doctest/doctest.h>
+
+#include "helpers/maps.h"
+#include "map/selector.h"
+
+namespace ciplan::testing {
+namespace {
+
+// Pushes to a long-lived branch: everything is planned, less what has passed.
+struct Branch {
+  Map map;
+  std::map<std::string, uint8_t> edits = {};
+  Receipts receipts = {};
+  int64_t runs = 0;
+
+  Plan push(const Names& edited, const Names& failing_matrices = {}, const std::string& forced = {}) {
+    for (const std::string& path : edited) ++edits[path];
+    FingerprintBuilder builder(map);
+    for (const auto& [path, count] : edits) builder.add({path, FileMode::file, {{count}}});
+    const Fingerprints fingerprints = builder.finish({});
+    Request request{.scope = Everything{}, .fingerprints = &fingerprints, .receipts = &receipts};
+    if (!forced.empty()) request.force.push_back({select_tasks(map, forced), "--force"});
+    Plan plan = make_plan(map, request);
+    ++runs;
+    for (const MatrixId matrix : map.matrices.ids()) {
+      if (std::ranges::count(failing_matrices, map.matrices[matrix].name) != 0) continue;
+      for (const Digest& fingerprint : (*plan.earned)[matrix]) receipts.add(fingerprint, {std::to_string(runs), runs});
+    }
+    return plan;
+  }
+};
+
+}  // namespace
+
+TEST_CASE("each artifact is reused from the run in which it passed") {
+  Branch main{map_of(
+      "tasks: {test: {needs: [build, deps:build]}}\npackages: {lib: {root: lib}, app: {root: app, depends: lib}}")};
+  const Map& map = main.map;
+  CHECK(ids(map, main.push({"lib/x", "app/x"})) == "lib:build lib:test app:build app:test");
+  CHECK(ids(map, main.push({"app/x"})) == "app:build app:test");
+  const Plan third = main.push({"app/tests/x"});
+  CHECK(ids(map, third) == "app:test");
+  CHECK(planned(map, third, "lib:build").run_id == "1");
+  CHECK(planned(map, third, "app:build").run_id == "2");
+  CHECK(planned(map, third, "lib:test").reason.text == "it passed on the same inputs in run 1");
+  CHECK(main.push({}).job_count() == 0);
+  CHECK(ids(map, main.push({}, {}, "lib:test")) == "lib:test");
+}
+
+TEST_CASE("only the rows without a receipt run, unless the task is needed") {
+  const std::string text =
+      "packages: {a: {root: a}}\nrules: [{inside: tests/, as: tests}, {match: win.bat, run: build, where: {os: "
+      "windows}}]\n"
+      "matrices: {build: {axes: {os: [linux, windows]}}, test: {axes: {os: linux}}}\ntasks: {test: {needs: build}}";
+  Branch main{map_of(text)};
+  main.push({"a/x"});
+  const Plan partial = main.push({"win.bat"});
+  CHECK(partial.job_count() == 1);
+  CHECK(planned(main.map, partial, "a:build").passed_in == Names{"1"});
+  // Its rows now come from two runs, so no one run has the whole artifact.
+  CHECK(planned(main.map, main.push({"a/tests/x"}), "a:build").rows.size() == 2);
+}
+
+TEST_CASE("a task and its 'with' tasks come from one run, or all run") {
+  Branch main{
+      map_of("packages: {meta: {root: meta, tasks: {build: {with: lib:build}}}, lib: {root: lib}}\ntasks: {test: "
+             "{needs: build}}")};
+  const Map& map = main.map;
+  main.push({"meta/x", "lib/x"});
+  CHECK(ids(map, main.push({"meta/tests/x"}), Action::reuse) == "meta:build");
+  CHECK(ids(map, main.push({"lib/x"})) == "lib:build lib:test");
+  CHECK(ids(map, main.push({"meta/tests/x"})) == "meta:build meta:test lib:build");
+}
+
+TEST_CASE("a receipt for the task that stands in does not hide a change that only the other one sees") {
+  Branch main{
+      map_of("tasks: {build: false, test: false, full: {inputs: source}, lite: {inputs: deps:source, unless: full}}\n"
+             "packages: {lib: {root: lib, tasks: {lite: false}}, app: {root: app, depends: lib}}")};
+  const Map& map = main.map;
+  CHECK(ids(map, main.push({"lib/x", "app/x"})) == "lib:full app:full");
+  CHECK(ids(map, main.push({})).empty());
+  CHECK(ids(map, main.push({"lib/x"}, {"lite"})) == "lib:full app:lite");
+  CHECK(ids(map, main.push({})) == "app:lite");
+  CHECK(ids(map, main.push({})).empty());
+}
+
+TEST_CASE("receipts expire, and the later of two is kept") {
+  constexpr int64_t day = 86400;
+  Receipts receipts;
+  receipts.add({1}, {"old", 2 * day});
+  receipts.add({2}, {"new", 9 * day});
+  receipts.add({2}, {"older", 8 * day});
+  receipts.add({3}, {"future", 11 * day});
+  receipts.drop_expired(10 * day, 7);
+  CHECK(receipts.all() == std::map<Digest, Receipt>{{{2}, {"new", 9 * day}}});
+}
+
+}  // namespace ciplan::testing
