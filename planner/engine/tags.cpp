@@ -106,7 +106,7 @@ bool is_notes_of_a_version(const ReleaseRule& rule, const std::string& root, std
 std::vector<Release> resolve_tag(const Map& map, std::string_view tag, const std::vector<std::string>& existing_tags) {
   std::vector<Release> releases;
   std::string why_none = "fits no package's 'release'";
-  bool version_was_read = false;
+  std::vector<std::string> without_line;
   size_t shortest_misspelling = SIZE_MAX;
   for (const PackageId id : map.packages.ids()) {
     const Package& package = map.packages[id];
@@ -115,17 +115,17 @@ std::vector<Release> resolve_tag(const Map& map, std::string_view tag, const std
     const std::optional<Version> version = parse_version(*text, package.release->scheme);
     if (!version) {
       // `v{version}` also fits viewer-v1.0, but the template with the most fixed text is the one that was meant.
-      if (!version_was_read && text->size() < shortest_misspelling) {
+      if (without_line.empty() && text->size() < shortest_misspelling) {
         shortest_misspelling = text->size();
         why_none = concat("holds ", in_quotes(*text), ", which is not a version: write X.Y.Z",
                           version_suffixes(package.release->scheme), ", with no leading zeros");
       }
       continue;
     }
-    version_was_read = true;
     std::vector<UnitId> units = units_for_version(map, id, *version);
     if (units.empty()) {
-      why_none = concat("fits the series of no line of ", package.name);
+      without_line.push_back(package.name);
+      why_none = "fits the series of no line of " + join_some(without_line, 5);
       continue;
     }
     const std::string first = map.units[units.front()].name;

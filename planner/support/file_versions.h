@@ -18,6 +18,13 @@ struct FileVersion {
   friend bool operator==(const FileVersion&, const FileVersion&) = default;
 };
 
+// A side on which the file is absent has no version.
+struct FileEdit {
+  std::string path;
+  std::optional<FileVersion> before;
+  std::optional<FileVersion> after;
+};
+
 // By the path below some directory.
 using FileVersions = std::map<std::string, FileVersion, std::less<>>;
 

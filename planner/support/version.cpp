@@ -110,6 +110,11 @@ std::optional<std::vector<uint64_t>> parse_series(std::string_view text) {
   return series;
 }
 
+std::string next_patch_version(const Version& version) {
+  const auto [major, minor, patch] = version.release;
+  return concat(major, '.', minor, '.', version < Version{version.release} ? patch : patch + 1);
+}
+
 std::string_view version_suffixes(VersionScheme scheme) {
   if (scheme == VersionScheme::pep440) return "[(a|b|rc)N][.postN][.devN]";
   return scheme == VersionScheme::semver ? "[-PRERELEASE][+BUILD]" : "[PEP 440 or SemVer suffix]";

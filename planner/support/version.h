@@ -33,6 +33,9 @@ std::optional<Version> parse_version(std::string_view text, VersionScheme scheme
 // One to three numbers, as in "12.9".
 std::optional<std::vector<uint64_t>> parse_series(std::string_view text);
 
+// "X.Y.Z" of the first final release above this version: a prerelease leads up to its own numbers.
+std::string next_patch_version(const Version& version);
+
 // What may follow X.Y.Z, for messages.
 std::string_view version_suffixes(VersionScheme scheme);
 
