@@ -78,6 +78,7 @@ manifests::Draft draft_from_manifests(const manifests::SourceTree& tree, const A
     throw Error(Exit::bad_input, std::move(errors));
   }
   manifests::Draft draft = draft_map(tree, survey);
+  warn(draft.warnings);
   if (draft.packages.empty()) refuse_without_packages(survey);
   if (!arguments.has("--workflow")) return draft;
   if (draft.packages.size() > max_matrix_jobs) {

@@ -77,6 +77,7 @@ std::vector<DraftPackage> group_by_directory(const Survey& survey) {
     DraftPackage& package = by_root.try_emplace(manifest.directory, DraftPackage{manifest.directory}).first->second;
     package.projects.push_back(index);
     package.ecosystems.insert(manifest.ecosystem);
+    package.builds_site |= manifest.builds_site;
   }
   std::vector<DraftPackage> packages;
   packages.reserve(by_root.size());

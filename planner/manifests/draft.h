@@ -22,6 +22,7 @@ struct DraftPackage {
   std::string name = {};
   std::vector<size_t> projects = {};
   std::set<Ecosystem> ecosystems = {};
+  bool builds_site = false;
   std::map<size_t, DraftDependency> depends = {};
   std::set<std::string> extra_paths = {};
   std::map<std::string, std::string> commands = {};  // setup, build and test, if there is to be a workflow.
@@ -41,12 +42,14 @@ struct Draft {
   std::vector<DraftRule> rules = {};
   bool has_readme_class = false;
   std::vector<std::string> passed_over = {};
+  std::vector<Problem> warnings = {};
 
   // The package with the deepest root that holds the path.
   [[nodiscard]] std::optional<size_t> owner_of(std::string_view path) const;
 };
 
-// Reads the Rust and Go sources too, for the files that they embed. Throws an Error if one cannot be read.
+// Reads the Rust and Go sources too, for the files that they embed. Throws an Error for a root that
+// cannot be written in YAML.
 Draft draft_map(const SourceTree& tree, const Survey& survey);
 
 }  // namespace ciplan::manifests

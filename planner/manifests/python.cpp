@@ -32,6 +32,11 @@ class Pyproject {
     const bool builds = !document_["build-system"].is_null();
     if (project.is_null() && tool_["poetry"].is_null() && !builds) manifest_.role = Role::none;
 
+    if (trim(document_.file().text).empty() && !has_setuptools_files()) {
+      manifest_.warnings.push_back(
+          {"this file is empty, so it declares no package", "restore it, or remove it", manifest_.path});
+    }
+
     add_list(document_["build-system"]["requires"], {"", Need::build});
     add_list(project["dependencies"], {"", Need::runtime});
     for (const Value& extra : document_.table(project["optional-dependencies"])) {
@@ -54,6 +59,11 @@ class Pyproject {
   }
 
  private:
+  [[nodiscard]] bool has_setuptools_files() const {
+    return tree_.has(join_path(manifest_.directory, "setup.py")) ||
+           tree_.has(join_path(manifest_.directory, "setup.cfg"));
+  }
+
   std::optional<std::string> path_of(const Value& written) {
     return written.is_null() ? std::nullopt : local_path(manifest_.directory, document_.text(written));
   }
@@ -149,8 +159,7 @@ class Pyproject {
       add_files(extra["file"], listed_by_extra(extra.key));
     }
     add_readme(setuptools["readme"]["file"]);
-    const bool given_elsewhere = !tool_["poetry"].is_null() || tree_.has(join_path(manifest_.directory, "setup.py")) ||
-                                 tree_.has(join_path(manifest_.directory, "setup.cfg"));
+    const bool given_elsewhere = !tool_["poetry"].is_null() || has_setuptools_files();
     for (const Value& field : document_.list(fields)) {
       if (!field.text.ends_with("dependencies") || given_elsewhere || !setuptools[field.text].is_null()) continue;
       manifest_.warnings.push_back(problem_at(

@@ -89,7 +89,7 @@ TEST_CASE("a first map spares what Rust includes") {
       "Cargo.lock GUIDE.md schema.json a/README.md a/tests/data.txt b/README.md b/benches/b.rs b/tests/shared.rs"));
   CHECK(runs("a/README.md") == "a:build a:test");
   CHECK(runs("GUIDE.md") == "a:build a:test");
-  CHECK(runs("b/tests/shared.rs") == "a:build a:test b:build b:test");
+  CHECK(runs("b/tests/shared.rs") == "a:build a:test b:test");
   CHECK(runs("a/tests/data.txt") == "a:test");
   CHECK(runs("b/benches/b.rs") == "b:test");
   CHECK(runs("b/README.md") == "");

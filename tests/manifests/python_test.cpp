@@ -84,6 +84,8 @@ TEST_CASE("settings alone make no Python package") {
   CHECK(surveyed({{"pyproject.toml", "[tool.ruff]\nline-length = 100"},
                   {"a/setup.cfg", "[flake8]\nignore = E1"},
                   {"b/setup.py", "def setup(bot): pass"}}) == "");
+  CHECK(surveyed({{"a/pyproject.toml", "\n"}}) ==
+        "a/pyproject.toml: warning: this file is empty, so it declares no package\n");
 }
 
 TEST_CASE("what pyproject.toml gets wrong or hides is reported with its place") {
