@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "map/limits.h"
+#include "map/yaml_shortcut.h"
 #include "map/yaml_traps.h"
 #include "support/text.h"
 
@@ -250,6 +251,23 @@ class DocumentBuilder : public YAML::EventHandler {
 }  // namespace
 
 Value parse_yaml(const SourceFile& file, std::vector<Problem>* mistakes) {
+  if (std::optional<Value> document = parse_yaml_by_shortcut(file)) return std::move(*document);
+  return parse_yaml_by_library(file, mistakes);
+}
+
+std::optional<Value> parse_yaml_by_shortcut(const SourceFile& file) {
+  if (check_before_parsing(file)) return std::nullopt;
+  std::vector<Problem> mistakes;
+  DocumentBuilder builder(file, mistakes);
+  try {
+    if (scan_plain_yaml(file.text, builder) && mistakes.empty()) return builder.take();
+    return std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+Value parse_yaml_by_library(const SourceFile& file, std::vector<Problem>* mistakes) {
   if (auto problem = check_before_parsing(file)) throw Error(Exit::bad_input, {std::move(*problem)});
   std::vector<Problem> own_mistakes;
   DocumentBuilder builder(file, mistakes != nullptr ? *mistakes : own_mistakes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "support/error.h"
@@ -12,5 +13,9 @@ namespace ciplan {
 // bad syntax, for what yaml-cpp would misread in silence, and past the limits of map/limits.h.
 // Mistakes that leave the rest readable, such as a duplicate key, go to `mistakes` if that is given.
 Value parse_yaml(const SourceFile& file, std::vector<Problem>* mistakes = nullptr);
+
+// The two halves of the above, for the tests that hold them equal. See yaml_shortcut.h.
+std::optional<Value> parse_yaml_by_shortcut(const SourceFile& file);
+Value parse_yaml_by_library(const SourceFile& file, std::vector<Problem>* mistakes = nullptr);
 
 }  // namespace ciplan

@@ -46,6 +46,20 @@ inline void check_plans(const Map& map, std::string_view paths) {
   }
 }
 
+inline bool is_same_tree(const Value& one, const Value& other) {
+  const auto head = [](const Value& value) {
+    return std::tie(value.kind, value.text, value.key, value.place.line, value.place.column, value.key_place.line,
+                    value.key_place.column);
+  };
+  return head(one) == head(other) && std::ranges::equal(one.items, other.items, is_same_tree);
+}
+
+inline void yaml_target(std::string_view input) {
+  const SourceFile file{"file.yml", std::string(input)};
+  const std::optional<Value> quick = parse_yaml_by_shortcut(file);
+  promise(!quick || is_same_tree(*quick, parse_yaml_by_library(file)), "the shortcut reads what yaml-cpp reads");
+}
+
 // The map, then after a line of "===" the rows file, and after another the changed paths.
 inline void map_target(std::string_view input) {
   const auto take_part = [&] {
@@ -117,6 +131,15 @@ inline void receipts_target(std::string_view input) {
   promise(parse_receipts("again.json", receipts_json(receipts)).all() == receipts.all(),
           "receipts survive being written");
   receipts.drop_expired(1'800'000'000, 7);
+}
+
+inline const std::map<std::string, void (*)(std::string_view)>& targets() {
+  static const std::map<std::string, void (*)(std::string_view)> by_name = {{"map", map_target},
+                                                                            {"yaml", yaml_target},
+                                                                            {"glob", glob_target},
+                                                                            {"version", version_target},
+                                                                            {"receipts", receipts_target}};
+  return by_name;
 }
 
 }  // namespace ciplan::fuzz
