@@ -6,6 +6,7 @@
 #include "git/diff.h"
 #include "git/history.h"
 #include "git/tag_coverage.h"
+#include "git/tree.h"
 #include "support/text.h"
 
 namespace ciplan::cli {
@@ -68,6 +69,9 @@ class PendingSearch {
     ChangedPaths changed =
         git::diff_trees(repository_, base ? std::optional(repository_.commit(*base).tree) : std::nullopt, tree);
     links_.add_changed(changed);
+    std::erase_if(changed, [&](const ChangedPath& link) {
+      return !link.through.empty() && !git::find_entry(repository_, tree, link.path);
+    });
     return sources_.units_changed_by(changed);
   }
 
@@ -114,7 +118,7 @@ class PendingSearch {
 
   const git::Repository& repository_;
   const git::Commit& head_;
-  git::Symlinks links_;  // The head's links stand for those of every commit.
+  git::Symlinks links_;  // Searched for once: the head's links serve each commit that has their path.
   SourceChanges sources_;
   git::History history_;
   std::map<ObjectId, std::vector<std::set<UnitId>>> changed_by_parent_;

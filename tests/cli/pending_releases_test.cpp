@@ -48,11 +48,13 @@ TEST_CASE("only a change of source makes a release pending") {
 
 TEST_CASE("a change behind a symlink is source") {
   const TempRepo repo = repo_with_lines();
+  commit_file(repo, "LICENSE", "before any link");
+  repo.symlink("old/LICENSE", "../LICENSE");
   repo.symlink("new/LICENSE", "../LICENSE");
   commit_file(repo, "LICENSE", "1");
   repo.git({"tag", "v13.0.0"});
   commit_file(repo, "LICENSE", "2");
-  CHECK(pending_in(repo) == "lib l12 - 1 12.0.0; lib l13 v13.0.0 1 13.0.1");
+  CHECK(pending_in(repo) == "lib l12 - 3 12.0.0; lib l13 v13.0.0 1 13.0.1");
 }
 
 TEST_CASE("lines that are released together are one entry") {
