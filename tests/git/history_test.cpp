@@ -23,8 +23,8 @@ TEST_CASE("a range is right whenever it claims to be exact") {
     std::map<ObjectId, CommitSet> ancestors;
     while (commits.size() < 12) {
       std::vector<ObjectId> parents;
-      for (size_t count = commits.empty() ? 0 : 1 + random() % 2; count > 0; --count)
-        parents.push_back(commits[commits.size() - 1 - random() % std::min<size_t>(commits.size(), 4)]);
+      for (size_t count = commits.empty() ? 0 : 1 + (random() % 2); count > 0; --count)
+        parents.push_back(commits[commits.size() - 1 - (random() % std::min<size_t>(commits.size(), 4))]);
       const ObjectId id = commits.emplace_back(memory.commit({}, parents, static_cast<int64_t>(random() % 1000)));
       ancestors[id] = {id};
       for (const ObjectId& parent : parents) ancestors[id].insert(ancestors[parent].begin(), ancestors[parent].end());
