@@ -1,17 +1,26 @@
 #include "cli/console.h"
+#include "cli/github_plan.h"
 #include "cli/path_list.h"
 #include "cli/planning.h"
 #include "report/plan_json.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace ciplan::cli {
 namespace {
 
 std::string_view chosen_change(const Arguments& arguments) {
   const std::string_view source = arguments.one_of({"--base", "--since", "--paths-from", "--tag", "--all"});
-  if (source.empty()) {
+  const bool github = arguments.has("--github");
+  for (const std::string_view option : {"--plan-file", "--lacking", "--tags-from"}) {
+    if (arguments.has(option) && !github)
+      throw Error(Exit::bad_input, concat(option, " goes with --github"), "leave it out");
+  }
+  if (github && source == "--paths-from")
+    throw Error(Exit::bad_input, "--paths-from and --github cannot be used together", "give one of them");
+  if (source.empty() && !github) {
     throw Error(Exit::bad_input, "plan needs to know the change",
-                "give --base REV, --since REV, --paths-from FILE, --tag TAG or --all");
+                "give --base REV, --since REV, --paths-from FILE, --tag TAG, --all or --github");
   }
   if (arguments.has("-z") && source != "--paths-from")
     throw Error(Exit::bad_input, "-z goes with --paths-from", "leave it out");
@@ -32,6 +41,7 @@ FoundChange listed_change(const Workspace& workspace, const Arguments& arguments
 
 Exit run_plan(const Arguments& arguments) {
   const std::string_view source = chosen_change(arguments);
+  if (arguments.has("--github")) return plan_for_github(arguments);
   const bool compares = source == "--base" || source == "--since";
   Workspace workspace(arguments);
   const std::optional<git::Commit> head = compares ? workspace.head() : workspace.find_head();
@@ -63,11 +73,15 @@ Command plan_command() {
       {"-z", "", "The paths end in NUL, not in a line feed."},
       {"--tag", "TAG", "Plan the release of this tag, which need not exist yet."},
       {"--all", "", "Plan everything."},
+      {"--github", "", "The change is that of the workflow's event, unless it is given. Writes step outputs."},
       {"--head", "REV", "The commit to plan for, and to read the map from. Default: HEAD."},
       {"--baseline-run", "ID", "A passed run of the base commit that has every artifact."},
       {"--receipts", "FILE", "Drop what this file shows to have passed. Repeatable.", Option::Count::repeated},
       {"--fingerprints", "", "Give each task and job a fingerprint of its inputs."},
       {"--strict", "", "A change that cannot be known is an error, not a full plan."},
+      {"--plan-file", "FILE", "With --github: where the plan is saved. Default: in RUNNER_TEMP."},
+      {"--lacking", "FILE", "With --github: if a fetch would help, list here what to fetch, and exit with 3."},
+      {"--tags-from", "FILE", "With --github: tags that the clone lacks, as 'git ls-remote --tags' prints them."},
   };
   for (const Option& option : adjusting_options()) options.push_back(option);
   return {"plan", "Print the plan for a change as JSON job matrices.", options, run_plan,

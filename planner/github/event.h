@@ -1,0 +1,58 @@
+// What started a workflow run, from the runner's variables and the event's payload.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/glob.h"
+
+namespace ciplan::github {
+
+// The GITHUB_* variables. Any may be empty.
+struct Context {
+  std::string event_name = {};
+  std::string sha = {};
+  std::string ref = {};
+  std::string base_ref = {};
+  std::string run_attempt = {};
+};
+
+enum class EventKind : uint8_t {
+  pull_request,
+  merge_group,
+  push,      // To a branch.
+  tag,       // A tag push, or a release.
+  deletion,  // Of a branch or a tag.
+  request,   // A schedule or a manual run.
+  indirect,  // GITHUB_SHA is not the change, as on `pull_request_target`.
+};
+
+struct Event {
+  Context context;
+  EventKind kind = EventKind::indirect;
+  std::string name = {};    // Of the branch or tag that was pushed, released or deleted.
+  std::string target = {};  // The branch that the change is meant for. Empty if the payload does not say.
+  std::string tip = {};     // The last commit of the change itself, which a test merge is not.
+  bool merged = false;
+  std::vector<std::string> labels = {};
+  std::string title = {};
+
+  // The default branch is always one: compared with itself, it would never show a change.
+  [[nodiscard]] bool is_push_to_long_lived(const GlobList& branches) const;
+
+  // Whether this commit is GitHub's trial merge of the pull request, and no merge on the branch itself.
+  [[nodiscard]] bool is_test_merge(const std::string& commit, const std::vector<std::string>& parents) const;
+
+  // Schedules, manual runs and second attempts are asked for in order to run things again.
+  [[nodiscard]] bool wants_fresh_run() const;
+};
+
+// A push counts as `push` here, whatever was pushed.
+EventKind kind_of_event(std::string_view event_name);
+
+// Throws an Error (bad input) if the payload is no JSON object, or does not say what was pushed or released.
+Event parse_event(const Context& context, std::string_view file_name, std::string_view payload);
+
+}  // namespace ciplan::github
