@@ -1,0 +1,184 @@
+name: ciplan
+description: Plans the jobs that a change to a monorepo needs, and checks afterwards that they all passed.
+branding: {icon: git-merge, color: green}
+
+inputs:
+  gate:
+    description: The value of toJSON(needs). With it the action is the gate; without it, it plans.
+  name:
+    description: Tells apart several plans in one workflow. Give a plan and its gate the same name.
+    default: plan
+  receipts:
+    description: Whether to keep receipts in the cache, and to leave out what has already passed.
+    default: "true"
+  ciplan:
+    description: The path of a ciplan to use. By default, the one on PATH, or else one built from this action's source.
+  repo:
+    description: The checkout's directory.
+    default: .
+  config:
+    description: A map on disk, in place of the commit's ciplan.yml.
+  base:
+    description: Compare from the merge base with this revision, whatever the event.
+  since:
+    description: Compare with this revision itself, whatever the event.
+  tag:
+    description: Plan the release of this tag, whatever the event.
+  head:
+    description: The commit to plan for. By default, the one that is checked out.
+  baseline-run:
+    description: A passed run of the base commit that has every artifact.
+  set:
+    description: KEY=VALUE pairs, one to a line. Rules, tasks and rows that contradict them are dropped.
+  force:
+    description: Selectors of tasks to run whatever changed or passed, one to a line; or 'all'.
+  skip:
+    description: Selectors of tasks to leave out, one to a line. The plan is then reduced.
+  strict:
+    description: Whether a change that cannot be known is an error, not a full plan.
+    default: "false"
+  allow-reduced:
+    description: For the gate. Whether a reduced plan may pass.
+    default: "false"
+  required-outputs:
+    description: For the gate. Outputs that must not be missing, as JOB.NAME, one to a line.
+
+outputs:
+  matrices:
+    description: A JSON object with each matrix by name, ready for strategy.matrix.
+    value: ${{ steps.plan.outputs.matrices }}
+  run:
+    description: A JSON object that says of each matrix whether it has jobs.
+    value: ${{ steps.plan.outputs.run }}
+  mode:
+    description: selective, full or release.
+    value: ${{ steps.plan.outputs.mode }}
+  releases:
+    description: A JSON list of what the tag releases.
+    value: ${{ steps.plan.outputs.releases }}
+  sources:
+    description: A JSON object that gives each needed task that does not run a run id, or "published".
+    value: ${{ steps.plan.outputs.sources }}
+  plan-file:
+    description: The path of the whole plan, in this job.
+    value: ${{ steps.plan.outputs.plan-file }}
+  ciplan:
+    description: The path of the ciplan that was used, in this job.
+    value: ${{ steps.prepare.outputs.ciplan }}
+
+runs:
+  using: composite
+  steps:
+    - id: prepare
+      name: Prepare
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/planner/github/action/prepare.sh"'
+      env:
+        CIPLAN_NAME: ${{ inputs.name }}
+        CIPLAN_RECEIPTS: ${{ inputs.receipts }}
+        CIPLAN_GIVEN: ${{ inputs.ciplan }}
+        CIPLAN_TARGET: ${{ github.event.merge_group.base_ref || github.base_ref || github.event.repository.default_branch }}
+
+    - id: restore-binary
+      name: Restore ciplan
+      if: steps.prepare.outputs.binary-key != ''
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.prepare.outputs.binary-directory }}
+        key: ${{ steps.prepare.outputs.binary-key }}
+    - id: build
+      name: Build ciplan
+      if: steps.prepare.outputs.binary-key != ''
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/planner/github/action/build.sh"'
+      env:
+        CIPLAN: ${{ steps.prepare.outputs.ciplan }}
+    - name: Save ciplan
+      if: steps.build.outputs.built == 'true' && steps.restore-binary.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.prepare.outputs.binary-directory }}
+        key: ${{ steps.prepare.outputs.binary-key }}
+
+    # A cache is restored only to the path that it was saved from, so the first of the two is moved away.
+    - name: Restore the target branch's receipts
+      if: inputs.gate == '' && steps.prepare.outputs.target-prefix != ''
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.prepare.outputs.directory }}/receipts.json
+        key: ${{ steps.prepare.outputs.target-prefix }}
+        restore-keys: ${{ steps.prepare.outputs.target-prefix }}
+    - name: Set them aside
+      if: inputs.gate == '' && steps.prepare.outputs.target-prefix != ''
+      shell: bash
+      working-directory: ${{ steps.prepare.outputs.directory }}
+      run: if [ -e receipts.json ]; then mv receipts.json target-receipts.json; fi
+    - name: Restore this ref's receipts
+      if: steps.prepare.outputs.own-prefix != ''
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.prepare.outputs.directory }}/receipts.json
+        key: ${{ steps.prepare.outputs.own-prefix }}
+        restore-keys: ${{ steps.prepare.outputs.own-prefix }}
+
+    - id: plan
+      name: Plan
+      if: inputs.gate == ''
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/planner/github/action/plan.sh"'
+      env:
+        CIPLAN: ${{ steps.prepare.outputs.ciplan }}
+        CIPLAN_DIRECTORY: ${{ steps.prepare.outputs.directory }}
+        CIPLAN_RECEIPTS: ${{ inputs.receipts }}
+        CIPLAN_REPO: ${{ inputs.repo }}
+        CIPLAN_CONFIG: ${{ inputs.config }}
+        CIPLAN_BASE: ${{ inputs.base }}
+        CIPLAN_SINCE: ${{ inputs.since }}
+        CIPLAN_TAG: ${{ inputs.tag }}
+        CIPLAN_HEAD: ${{ inputs.head }}
+        CIPLAN_BASELINE_RUN: ${{ inputs.baseline-run }}
+        CIPLAN_SET: ${{ inputs.set }}
+        CIPLAN_FORCE: ${{ inputs.force }}
+        CIPLAN_SKIP: ${{ inputs.skip }}
+        CIPLAN_STRICT: ${{ inputs.strict }}
+    # On a first attempt a taken name means two plans with one name, which must fail.
+    - name: Hand the plan to the gate
+      if: inputs.gate == ''
+      uses: actions/upload-artifact@v6
+      with:
+        name: ciplan-${{ inputs.name }}
+        path: ${{ steps.plan.outputs.plan-file }}
+        overwrite: ${{ github.run_attempt != '1' }}
+        if-no-files-found: error
+
+    # `needs` can be larger than an environment variable. The runner writes a step's text to a file and gives
+    # that to the "shell", which here only copies it: nothing in it is ever run.
+    - name: Save the jobs' results
+      if: inputs.gate != ''
+      shell: cp {0} needs.json
+      working-directory: ${{ steps.prepare.outputs.directory }}
+      run: ${{ inputs.gate }}
+    - name: Take the plan
+      if: inputs.gate != ''
+      continue-on-error: true # The gate fails without it, and also says which job is to blame.
+      uses: actions/download-artifact@v7
+      with:
+        name: ciplan-${{ inputs.name }}
+        path: ${{ steps.prepare.outputs.directory }}
+    - id: gate
+      name: Gate
+      if: inputs.gate != ''
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/planner/github/action/gate.sh"'
+      env:
+        CIPLAN: ${{ steps.prepare.outputs.ciplan }}
+        CIPLAN_DIRECTORY: ${{ steps.prepare.outputs.directory }}
+        CIPLAN_SAVE_KEY: ${{ steps.prepare.outputs.save-key }}
+        CIPLAN_ALLOW_REDUCED: ${{ inputs.allow-reduced }}
+        CIPLAN_REQUIRED_OUTPUTS: ${{ inputs.required-outputs }}
+    - name: Save the receipts
+      if: always() && steps.gate.outputs.save == 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.prepare.outputs.directory }}/receipts.json
+        key: ${{ steps.prepare.outputs.save-key }}

@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# Fetches what `ciplan plan --lacking` asks for, from origin, into the clone at $CIPLAN_REPO.
+
+deepen_by=32
+
+# Never asks for a password, and gives up on a stalled connection.
+quiet_git() {
+  GIT_TERMINAL_PROMPT=0 GIT_ASKPASS='' SSH_ASKPASS_REQUIRE=never GCM_INTERACTIVE=never \
+    git -c safe.directory="$(realpath -- "$CIPLAN_REPO")" -c http.lowSpeedLimit=1 -c http.lowSpeedTime=120 \
+    -c maintenance.auto=false -c gc.auto=0 -C "$CIPLAN_REPO" "$@"
+}
+
+fetch() { quiet_git fetch --quiet --no-tags --no-recurse-submodules "$@"; }
+
+# One commit, without its history. A depth would make a complete clone shallow.
+fetch_tip() {
+  if [ "$(quiet_git rev-parse --is-shallow-repository)" = true ]; then
+    fetch --depth=1 origin "$1"
+  else
+    fetch origin "$1"
+  fi
+}
+
+deepen() {
+  if [ "$deepen_by" -gt 8192 ]; then
+    fetch --unshallow origin "$@"
+  else
+    fetch --deepen="$deepen_by" origin "$@"
+  fi
+}
+
+# Trees and blobs of a partial clone, in one request, as git itself asks for them.
+fetch_objects() {
+  printf '%s\n' "$@" | quiet_git -c fetch.negotiationAlgorithm=noop fetch --quiet --no-tags --no-recurse-submodules \
+    --no-write-fetch-head --filter=blob:none --stdin origin
+}
+
+# fetch_lacking LIST TAGS-FILE. Stops at the first failure.
+fetch_lacking() {
+  local kind first second objects=()
+  while read -r -u 3 kind first second; do
+    case $kind in
+      commit) fetch_tip "$first" || return ;;
+      branch)
+        git check-ref-format "refs/heads/$first" || return
+        fetch_tip "+refs/heads/$first:refs/remotes/origin/$first" || return
+        ;;
+      history)
+        deepen "$first" "$second" || return
+        deepen_by=$((deepen_by * 4))
+        ;;
+      object) objects+=("$first") ;;
+      # Only the names matter, so no tagged commit is fetched.
+      tags) quiet_git ls-remote --tags origin >"$2.part" && mv "$2.part" "$2" || return ;;
+      *) return 1 ;;
+    esac
+  done 3<"$1"
+  if [ ${#objects[@]} -gt 0 ]; then fetch_objects "${objects[@]}"; fi
+}

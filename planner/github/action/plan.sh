@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Plans, and fetches what the plan lacks, until it lacks nothing or no more can be had.
+set -euo pipefail
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+# shellcheck source=fetch.sh
+. "$(dirname "$0")/fetch.sh"
+
+CIPLAN_REPO=${CIPLAN_REPO:-.}
+lacking=$CIPLAN_DIRECTORY/lacking
+tags=$CIPLAN_DIRECTORY/tags
+complaint=$CIPLAN_DIRECTORY/fetch.log
+
+arguments=(--github --repo="$CIPLAN_REPO" --plan-file="$CIPLAN_DIRECTORY/plan.json")
+add_each --config "${CIPLAN_CONFIG:-}"
+add_each --base "${CIPLAN_BASE:-}"
+add_each --since "${CIPLAN_SINCE:-}"
+add_each --tag "${CIPLAN_TAG:-}"
+add_each --head "${CIPLAN_HEAD:-}"
+add_each --baseline-run "${CIPLAN_BASELINE_RUN:-}"
+add_each --set "${CIPLAN_SET:-}"
+add_each --force "${CIPLAN_FORCE:-}"
+add_each --skip "${CIPLAN_SKIP:-}"
+if is_on strict "${CIPLAN_STRICT:-}"; then arguments+=(--strict); fi
+if is_on receipts "${CIPLAN_RECEIPTS:-}"; then
+  arguments+=(--fingerprints)
+  for file in "$CIPLAN_DIRECTORY"/{target-receipts,receipts}.json; do
+    if [ -e "$file" ]; then arguments+=(--receipts="$file"); fi
+  done
+fi
+
+plan() {
+  if [ -e "$tags" ]; then set -- --tags-from="$tags" "$@"; fi
+  "$CIPLAN" plan "${arguments[@]}" "$@" >/dev/null
+}
+
+asked_before=
+for _ in {1..24}; do
+  rm -f "$lacking"
+  status=0
+  plan --lacking="$lacking" || status=$?
+  [ -s "$lacking" ] || exit "$status"
+  asked=$(<"$lacking")
+  # Only history is worth asking for twice, since each answer goes deeper.
+  if [ "$asked" = "$asked_before" ] && ! grep -q '^history ' "$lacking"; then break; fi
+  asked_before=$asked
+  if ! fetch_lacking "$lacking" "$tags" </dev/null 2>"$complaint"; then
+    annotate warning "a fetch failed, so the plan makes do without it: $(head -c 1000 "$complaint")"
+    break
+  fi
+done
+plan
