@@ -102,11 +102,11 @@ class LocalPlanner {
     std::optional<git::Branch> target;
     if (branch && map_.branches.matches(*branch)) target = git::find_remote_branch(repository, *branch, head.id);
     if (!target) target = git::find_default_branch(repository, head.id);
-    if (target) return {{target->tip.hex()}, target->name};
+    if (target) return {{target->tip.hex()}, target->name == branch ? "its last commit" : target->name};
     const std::string hint = "name the branch to compare with: --base BRANCH";
     if (!on_disk_) throw Error(Exit::bad_input, "this clone has no default branch", hint);
     planning_.warnings.push_back({"this clone has no default branch, so only uncommitted work is counted", hint});
-    return {{head.id.hex()}, "HEAD"};
+    return {{head.id.hex()}, "its last commit"};
   }
 
   void add_links(ChangedPaths& paths) const {

@@ -13,6 +13,14 @@ void append_steps(Steps& steps, const Steps& more) { steps.insert(steps.end(), m
 
 bool forces_everything(const Verdict& verdict) { return verdict.effect->kind == Effect::Kind::all; }
 
+// For a task that was selected, and then taken out.
+Steps undoing(const Map& map, TaskId task, Reason::Kind kind) {
+  if (kind == Reason::Kind::setting) return {{Step::Kind::cause, "--set agrees with one of its rows"}};
+  const Step forced = {Step::Kind::cause, concat("it is forced, by --force ", map.tasks[task].id, " or an override")};
+  if (kind == Reason::Kind::skipped) return {{Step::Kind::cause, "it is not skipped"}, forced};
+  return {{Step::Kind::cause, "no task in its 'unless' is selected on all its rows", map.tasks[task].place}, forced};
+}
+
 }  // namespace
 
 Explainer::Explainer(const Map& map, const Request& request, const Plan& plan, size_t most)
@@ -26,6 +34,9 @@ Explainer::Explainer(const Map& map, const Request& request, const Plan& plan, s
       jobs_(map.tasks.size()) {
   if (const auto* changed = std::get_if<ChangedPaths>(&request.scope)) changed_ = *changed;
   std::ranges::stable_sort(changed_, {}, &ChangedPath::path);
+  for (const ChangedPath& path : changed_) {
+    if (!path.through.empty()) links_.push_back(&path);
+  }
   for (const PlannedTask& task : plan.tasks) planned_[task.task] = &task;
   for (const DroppedTask& task : plan.dropped) dropped_[task.task] = &task.reason;
   for (const std::vector<Job>& matrix : plan.jobs) {
@@ -42,6 +53,7 @@ TaskExplanation Explainer::explain(TaskId task) {
     explanation.reason = planned->reason;
   } else if (dropped_[task] != nullptr) {
     explanation.reason = *dropped_[task];
+    explanation.triggers = undoing(map_, task, dropped_[task]->kind);
     return explanation;
   }
   if (explanation.action == Action::run) {
@@ -150,6 +162,13 @@ void Explainer::complete(PathExplanation& group) {
   group.steps = verdict_steps(map_, first, classifier_.classify(first));
   if (!first.through.empty())
     group.steps.insert(group.steps.begin(), {Step::Kind::link, "it leads to " + first.through});
+  std::vector<std::string> links;
+  for (const ChangedPath* link : links_) {
+    if (std::ranges::binary_search(group.paths, link->through, {}, &ChangedPath::path)) links.push_back(link->path);
+  }
+  if (!links.empty())
+    group.steps.push_back({Step::Kind::link, concat("it also changes the link", links.size() == 1 ? " " : "s ",
+                                                    join_some(links, most_))});
   group.advice = advice_for(first);
   const Plan alone = make_plan(
       map_, {.scope = ChangedPaths{first}, .settings = request_.settings, .baseline_run = request_.baseline_run});

@@ -35,6 +35,8 @@ class Explainer {
  public:
   // The plan was made from the request. All three must outlive this. `most` bounds the lists in a step.
   Explainer(const Map& map, const Request& request, const Plan& plan, size_t most);
+  Explainer(const Explainer&) = delete;
+  Explainer& operator=(const Explainer&) = delete;
 
   TaskExplanation explain(TaskId task);
 
@@ -58,6 +60,7 @@ class Explainer {
   const Plan& plan_;
   size_t most_;
   ChangedPaths changed_;  // Sorted.
+  std::vector<const ChangedPath*> links_;
   Classifier classifier_;
   Table<TaskId, const PlannedTask*> planned_;
   Table<TaskId, const Reason*> dropped_;

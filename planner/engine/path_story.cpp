@@ -41,7 +41,7 @@ std::string what_it_does(const Map& map, const Effect& effect) {
   std::vector<std::string> names;
   if (effect.kind == Effect::Kind::classes) {
     for (const ClassId id : effect.classes) names.push_back(map.classes[id]);
-    return "counts as " + join(names, " and ");
+    return concat("counts as '", join(names, "' and '"), '\'');
   }
   if (effect.kind == Effect::Kind::tasks) {
     for (const TaskId id : effect.tasks) names.push_back(map.tasks[id].id);
@@ -138,13 +138,14 @@ Place place_of(const Map& map, const Verdict& verdict) {
 Steps forcing_advice(const Map& map, const std::string& path, const Verdict& verdict) {
   if (verdict.effect->kind != Effect::Kind::all || verdict.kind == Verdict::Kind::own_file) return {};
   const std::string glob = yaml_glob(path);
-  const std::string rule = concat("{match: ", glob, ", run: none}, or with a list of tasks in place of none");
+  const std::string rule = concat("- {match: ", glob, ", run: none}");
   if (verdict.rule) {
-    return {{Step::Kind::advice, "if it need not run everything, put a rule before that one: " + rule,
-             place_of(map, verdict)}};
+    return {{Step::Kind::advice, "to run less, list the tasks that it affects, or none, in an earlier rule",
+             place_of(map, verdict), rule}};
   }
-  return {{Step::Kind::advice, concat("if it belongs to a package, give that one extra_paths: [", glob, ']')},
-          {Step::Kind::advice, "otherwise add a rule: " + rule}};
+  return {
+      {Step::Kind::advice, "if it belongs to a package, give it that owner", {}, concat("extra_paths: [", glob, ']')},
+      {Step::Kind::advice, "otherwise list the tasks that it affects, or none, in a rule", {}, rule}};
 }
 
 std::string globs_of(const Rule& rule) {

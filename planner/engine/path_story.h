@@ -16,6 +16,7 @@ struct Step {
   Kind kind;
   std::string text;
   Place place = {};
+  std::string yaml = {};  // For advice: what to write in the map.
 
   friend bool operator==(const Step& one, const Step& other) {
     return one.kind == other.kind && one.text == other.text && one.place.line == other.place.line;

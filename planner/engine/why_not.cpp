@@ -74,14 +74,14 @@ Steps triggers_of(const Map& map, TaskId task, size_t most) {
   for (const auto& [files, units] : inputs_of(map, task)) {
     std::vector<std::string> names;
     for (const UnitId unit : units) names.push_back(map.units[unit].name);
-    steps.push_back({Step::Kind::input,
-                     concat("the ", map.classes[files], " files of ", any_of_these(names, most), " change"), place});
+    steps.push_back(
+        {Step::Kind::input, concat('\'', map.classes[files], "' changes in ", any_of_these(names, most)), place});
   }
   const auto add_related = [&](Step::Kind kind, const Relation& relation, const Graph& graph, std::string_view what) {
     const std::vector<std::string> ids = related_tasks(map, relation, graph, task);
     if (!ids.empty()) steps.push_back({kind, concat(any_of_these(ids, most), what)});
   };
-  add_related(Step::Kind::needs, map.needs, map.needs.forward, " is selected");
+  add_related(Step::Kind::needs, map.needs, map.needs.forward, " is selected by a change");
   add_related(Step::Kind::with, map.with, map.with.backward, " runs");
   add_related(Step::Kind::needed, map.needs, map.needs.backward, " runs, and no earlier run can supply it");
   add_rule_triggers(map, task, steps);

@@ -8,7 +8,9 @@ void write_steps(JsonWriter& json, const Map& map, std::string_view key, const S
   json.key(key).begin_array();
   for (const Step& step : steps) {
     json.begin_one_line_object().key("kind").string(name_of(step.kind)).key("text").string(step.text);
-    json.key("at").string_or_null(step.place.line == 0 ? "" : map.locate(step.place)).end_object();
+    json.key("at").string_or_null(step.place.line == 0 ? "" : map.locate(step.place));
+    if (!step.yaml.empty()) json.key("yaml").string(step.yaml);
+    json.end_object();
   }
   json.end_array();
 }

@@ -45,6 +45,7 @@ class ExplainWriter {
         at += hidden;
       }
       add_step(name_of(steps[at].kind), steps[at].text, steps[at].place);
+      if (!steps[at].yaml.empty()) page_.line(steps[at].yaml, Tone::strong, step_column + 2);
     }
   }
 
@@ -88,12 +89,13 @@ class ExplainWriter {
     }
     const std::string_view unselected =
         plan_.mode == Mode::release ? "the tag neither releases nor needs it" : "no changed path reaches it";
-    const std::string_view verb = explanation.action == Action::reuse ? " is reused: " : " does not run: ";
+    std::string_view verb = explanation.action == Action::reuse ? " is reused: " : " does not run: ";
+    if (explanation.action == Action::published) verb = " is taken as published: ";
     page_.paragraph(concat(id, verb, explanation.reason ? explanation.reason->text : unselected, '.'), Tone::cyan);
     if (explanation.reason && explanation.reason->kind == Reason::Kind::baseline)
       page_.paragraph("That assumes a baseline: a passed run of the base that has its artifacts.");
     add_section("These changes come close:", explanation.near_misses);
-    add_section("It would run if:", explanation.triggers);
+    add_section("It runs if:", explanation.triggers);
   }
 
   void add_paths() {

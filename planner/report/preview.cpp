@@ -181,7 +181,7 @@ class PreviewWriter {
     note(is_cut_, "--long lists every package.");
     note(std::ranges::any_of(table_.rows, reuses),
          "Assumes a baseline: a passed run of the base has the artifacts to reuse.");
-    note(!plan_.forcing_paths.empty(), "'ciplan explain' shows how to keep such a path from running everything.");
+    note(!plan_.forcing_paths.empty(), "'ciplan explain PATH' shows why a path runs everything, and what to do.");
   }
 
   const Map& map_;

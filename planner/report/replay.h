@@ -34,7 +34,7 @@ constexpr size_t overall_measures = 3;
 // "866 commits, 2025-07-30 to 2026-07-23"
 std::string replay_span(const Replay& replay);
 
-// "no owner", "rule, line 12" or "read for the plan".
+// "no owner", "rule, line 12" or "map or rows".
 std::string forcing_cause(const ForcingPath& forcing);
 
 // What the figures assume, a sentence or two each.

@@ -35,7 +35,7 @@ p, li, th, summary, small { color: var(--faint) }
 p { margin: .2rem 0 .7rem; overflow-wrap: anywhere }
 ul { margin: .3rem 0; padding-left: 1.2rem }
 .full { --colour: var(--orange) } .selective, .diff { --colour: var(--blue) }
-.nothing, .all { --colour: var(--grey) } .receipts { --colour: var(--green) }
+.nothing, .all { --colour: var(--grey) } .receipts { --colour: var(--green) } .saved { --colour: var(--text) }
 .cards { display: grid; grid-template-columns: repeat(auto-fit, minmax(170px, 1fr)); gap: 12px; margin-top: 1.2rem }
 .cards div { padding: .8rem 1rem; border-radius: 8px; background: var(--card); border-top: 3px solid var(--colour) }
 .cards b { display: block; font-size: 1.9rem; line-height: 1.2 }
@@ -52,7 +52,8 @@ table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nu
 th, td { padding: .3rem .6rem; border-bottom: 1px solid var(--line); text-align: left; font-weight: normal;
   white-space: nowrap }
 .n { text-align: right } .part { padding-left: 1.8rem } .wide { white-space: normal; overflow-wrap: anywhere }
-.bar { width: 16%; min-width: 50px } .bar i { display: block; height: 8px; border-radius: 2px; background: var(--colour) }
+.bar { width: 16%; min-width: 50px } .bar span, .bar i { display: block; height: 8px; border-radius: 2px }
+.bar span { background: var(--line) } .bar i { background: var(--colour) }
 small { display: inline-block; width: 3em }
 code { font: 13px ui-monospace, monospace }
 summary { margin: .6rem 0; cursor: pointer }
@@ -66,8 +67,8 @@ std::string key_of(std::string_view css_class, std::string_view name) {
 std::string number_cell(const std::string& text) { return concat("<td class=\"n\">", text, "</td>"); }
 
 std::string bar_cell(std::string_view css_class, double part, double whole) {
-  return concat("<td class=\"bar ", css_class, R"("><i style="width:)",
-                to_tenths(whole > 0 ? std::min(100.0, 100 * part / whole) : 0), "%\"></i></td>");
+  return concat("<td class=\"bar ", css_class, R"("><span><i style="width:)",
+                to_tenths(whole > 0 ? std::min(100.0, 100 * part / whole) : 0), "%\"></i></span></td>");
 }
 
 std::string scrolling(const std::string& content) { return concat("<div class=\"scroll\">", content, "</div>\n"); }
@@ -84,12 +85,12 @@ std::string cards_of(const Replay& replay) {
     const size_t count = replay.count(mode);
     return card(
         name_of(mode), with_commas(count),
-        concat(caption, ", ", percent_of(static_cast<double>(count), static_cast<double>(replay.commits.size()))));
+        concat(caption, " (", percent_of(static_cast<double>(count), static_cast<double>(replay.commits.size())), ')'));
   };
   const double all = replay.everything.minutes;
   return concat(
       "<div class=\"cards\">\n",
-      all > 0 ? card("receipts", percent_of(std::max(0.0, all - replay.by_diff.minutes), all), "fewer minutes, by diff")
+      all > 0 ? card("saved", percent_of(std::max(0.0, all - replay.by_diff.minutes), all), "of the minutes saved")
               : "",
       mode_card(ReplayMode::full, "ran everything"), mode_card(ReplayMode::selective, "ran a part"),
       mode_card(ReplayMode::nothing, "ran nothing"), "</div>\n");

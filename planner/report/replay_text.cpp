@@ -87,12 +87,12 @@ std::string replay_span(const Replay& replay) {
 
 std::string forcing_cause(const ForcingPath& forcing) {
   if (forcing.cause == ForcingPath::Cause::rule) return concat("rule, line ", forcing.place.line);
-  return forcing.cause == ForcingPath::Cause::unowned ? "no owner" : "read for the plan";
+  return forcing.cause == ForcingPath::Cause::unowned ? "no owner" : "map or rows";
 }
 
 std::vector<std::string> replay_assumptions(const Map& map, const Replay& replay) {
   std::vector<std::string> notes = {"By diff: each commit against its first parent, whose artifacts can be reused.",
-                                    concat("With receipts: each commit is pushed in turn and passes; a receipt lasts ",
+                                    concat("With receipts: everything, less what passed on the commits of the last ",
                                            amount(map.receipt_days, "day"), '.')};
   if (replay.starts_at_root) notes.emplace_back("The first commit has no parent, so all its files count as new.");
   if (std::ranges::all_of(map.tasks, [](const Task& task) { return task.cost == 1; }))

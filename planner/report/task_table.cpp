@@ -23,9 +23,12 @@ State state_of(Action action) {
   return std::array{State::run, State::reuse, State::published, State::passed}.at(static_cast<size_t>(action));
 }
 
-std::string brief_reason(const Map& map, const Plan& plan, const Reason& reason) {
+std::string brief_reason(const Map& map, const Plan& plan, UnitId unit, const Reason& reason) {
   const auto cause = [&] { return map.tasks[*plan.chains[*plan.chains[*reason.chain].previous].task].id; };
+  const auto releases_it = [&](const Release& release) { return std::ranges::count(release.units, unit) != 0; };
   switch (reason.kind) {
+    case Reason::Kind::release:
+      return std::ranges::any_of(plan.releases, releases_it) ? "released by the tag" : "the tag runs everything";
     case Reason::Kind::changed:
     case Reason::Kind::rule:
     case Reason::Kind::unowned:
@@ -85,7 +88,7 @@ TaskTable make_task_table(const Map& map, const Plan& plan) {
   }
   for (const DroppedTask& dropped : plan.dropped) note(map.tasks[dropped.task], {State::skipped}, dropped.reason);
   for (TaskTable::Row& row : table.rows) {
-    if (row.reason) row.brief = brief_reason(map, plan, *row.reason);
+    if (row.reason) row.brief = brief_reason(map, plan, row.unit, *row.reason);
   }
   return table;
 }

@@ -96,9 +96,12 @@ void TextPage::blank_line() {
   if (!out_.empty() && !out_.ends_with("\n\n")) out_ += '\n';
 }
 
+void TextPage::line(std::string_view text, Tone tone, size_t indent) {
+  out_ += concat(std::string(indent, ' '), painted(text, tone), '\n');
+}
+
 void TextPage::paragraph(std::string_view text, Tone tone, size_t indent) {
-  for (const std::string& line : wrapped(text, indent))
-    out_ += concat(std::string(indent, ' '), painted(line, tone), '\n');
+  for (const std::string& part : wrapped(text, indent)) line(part, tone, indent);
 }
 
 void TextPage::item(const Phrase& label, std::string_view text, size_t indent, size_t column) {
@@ -108,8 +111,8 @@ void TextPage::item(const Phrase& label, std::string_view text, size_t indent, s
     out_ += '\n';
     used = 0;
   }
-  for (const std::string& line : wrapped(text, column)) {
-    out_ += concat(std::string(column - used, ' '), printable(line), '\n');
+  for (const std::string& part : wrapped(text, column)) {
+    out_ += concat(std::string(column - used, ' '), printable(part), '\n');
     used = 0;
   }
 }

@@ -35,6 +35,9 @@ class TextPage {
   // Never at the top, and never two.
   void blank_line();
 
+  // Never wrapped.
+  void line(std::string_view text, Tone tone, size_t indent);
+
   // Wrapped at blanks. A word that is too long stays whole, so that a path can be copied.
   void paragraph(std::string_view text, Tone tone = Tone::plain, size_t indent = 0);
 

@@ -1,0 +1,40 @@
+#include "report/text_page.h"
+
+#include <doctest/doctest.h>
+
+namespace ciplan {
+
+TEST_CASE("a paragraph wraps at blanks, and keeps a long word whole") {
+  TextPage page({.width = 12});
+  page.blank_line();
+  page.paragraph("one two three a/very/long/path end", Tone::strong, 2);
+  page.blank_line();
+  page.blank_line();
+  page.item({"key"}, "aa bb cc", 1, 6);
+  page.item({"longer"}, "x", 1, 6);
+  CHECK(page.take() == "  one two\n  three\n  a/very/long/path\n  end\n\n key  aa bb\n      cc\n longer\n      x\n");
+}
+
+TEST_CASE("wrapping cannot start a line with a workflow command") {
+  TextPage page({.width = 10});
+  page.paragraph("12345678 ::error::x \x1b[2J");
+  CHECK(page.take() == "12345678\n\\x3a:error::x\n\\x1b[2J\n");
+}
+
+TEST_CASE("a table aligns by what is seen, and ends no line in blanks") {
+  TextPage page({.colour = true});
+  page.table({{{"日本", Tone::green}, {"1"}, {""}}, {{"a\n"}, {"22"}, {"z"}}}, "lr");
+  CHECK(page.take() == "\x1b[32m日本\x1b[0m    1\na\\x0a  22  z\n");
+}
+
+TEST_CASE("text is cut to a width") {
+  CHECK(cut_front("a/b.c", 5) == "a/b.c");
+  CHECK(cut_front("first/second/third.c", 15) == ".../third.c");
+  CHECK(cut_front("abcdefghij", 7) == "...ghij");
+  CHECK(cut_front("日本語日本語", 8) == "...本語");
+  CHECK(cut_middle("abcdefghij", 8) == "ab...hij");
+  CHECK(cut_middle("abcdefghij", 2) == "...");
+  CHECK(screen_width("e\u0301\xff") == 5);
+}
+
+}  // namespace ciplan
