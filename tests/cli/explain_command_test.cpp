@@ -37,7 +37,7 @@ It runs if:
 )"));
   CHECK(repo.ciplan({"explain", "lib:build", "app/app.c"}).out.starts_with(R"(If app/app.c changed
 
-lib:build is reused: app:build needs it; it is unchanged since the base.
+lib:build is reused: app:test needs it; it is unchanged since the base.
 That assumes a baseline)"));
 }
 

@@ -85,7 +85,6 @@ file 0 lib/tests/t.c
 rule 11 'inside: tests/' matches, so it counts as 'tests' of lib, which this task does not read
 )");
   CHECK(told(explanation.triggers) == R"(input 7 'source' changes in app or lib
-needs 0 lib:build is selected by a change
 needed 0 app:test runs, and no earlier run can supply it
 rule 12 a path fits 'match: ci/'
 rule 0 a path changes that no package or rule claims
@@ -104,8 +103,9 @@ TEST_CASE("a task that was taken out says what would bring it back") {
 }
 
 TEST_CASE("a path is explained by its owners and rules") {
-  CHECK(story_of("packages: {a: {root: a}}", {"a/tests/t"}) ==
-        "owner 2 a, by the root a\nrule 0 the built-in rule 'inside: tests/' matches, so it counts as 'tests'\n1");
+  CHECK(
+      story_of("packages: {a: {root: a}}", {"a/tests/t"}) ==
+      "owner 2 a, by the root a\nrule 0 the built-in rule 'inside: {test,tests}/' matches, so it counts as 'tests'\n1");
   CHECK(story_of("packages: {a: {extra_paths: x}}", {"x"}) ==
         "owner 2 a, by extra_paths\nrule 0 no rule matches, so it counts as 'source'\n2");
   CHECK(story_of("lines: {v1: {status: retired}, v2: {status: current}}\npackages: {a: {root: {v1: o, v2: n}}}",

@@ -15,8 +15,8 @@ inline const std::string desk_map = R"(packages:
   app: {root: app, depends: lib}
   tool: {root: tool}
 tasks:
-  build: {needs: "build_deps:build"}
-  test: {needs: build, cost: 4}
+  build: {cost: 1}
+  test: {needs: [build, "deps:build"], cost: 4}
 rules:
   - {match: "**/*.md", skip_symlinks: true, run: none}
   - {inside: tests/, as: tests}

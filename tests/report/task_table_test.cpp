@@ -25,10 +25,11 @@ TEST_CASE("the table has a row for each unit, with its most telling reason") {
   const Map map = map_of(desk_map);
   const TaskTable table = make_task_table(map, make_plan(map, with_baseline({"app/tests/t.c"})));
   CHECK(table_rows(table) ==
-        "build,test\nlib||skipped,skipped,\napp||reuse,run,app/tests/t.c changed\ntool||skipped,skipped,\n");
-  CHECK(table_rows(without_idle(table)) == "build,test\napp||reuse,run,app/tests/t.c changed\n");
+        "build,test\nlib||reuse,skipped,unchanged\napp||reuse,run,app/tests/t.c changed\ntool||skipped,skipped,\n");
+  CHECK(table_rows(without_idle(table)) ==
+        "build,test\nlib||reuse,skipped,unchanged\napp||reuse,run,app/tests/t.c changed\n");
   CHECK(table_rows(without_idle(make_task_table(map, make_plan(map, {files({"app/a.c"})})))) ==
-        "build,test\nlib||run,skipped,for app:build\napp||run,run,app/a.c changed\n");
+        "build,test\nlib||run,skipped,for app:test\napp||run,run,app/a.c changed\n");
 }
 
 TEST_CASE("the table tells lines, missing tasks, partial runs and skips apart") {
@@ -37,7 +38,7 @@ packages:
   a: {root: {old: a1, new: a2}}
   b: {root: b, tasks: {test: false}}
 rules: [{match: x, run: [test], where: {os: linux}}]
-matrices: {all: {tasks: "*", axes: {os: [linux, mac]}}}
+matrices: {ci: {tasks: "*", axes: {os: [linux, mac]}}}
 )");
   const Plan plan = make_plan(map, {.scope = files({"x", "b/f"}), .skip = {{select_tasks(map, "build"), "--skip"}}});
   CHECK(table_rows(make_task_table(map, plan)) ==
