@@ -55,6 +55,7 @@ struct ScopeFinder {
       return {};
     }
     std::vector<std::string> parents;
+    parents.reserve(head.parents.size());
     for (const ObjectId& parent : head.parents) parents.push_back(parent.hex());
     if (!event.is_test_merge(head.id.hex(), parents)) return from_target();
     planning.select_change(compare({parents[0], false}));

@@ -64,6 +64,7 @@ class SummaryWriter {
 
   [[nodiscard]] std::string warnings() const {
     std::vector<std::string> lines;
+    lines.reserve(plan_.warnings.size() + facts_.notes.size());
     for (const Problem& warning : plan_.warnings)
       lines.push_back("- **Warning:** " + summary_text(warning_text(warning)));
     for (const std::string& note : facts_.notes) lines.push_back("- **Note:** " + summary_text(note));
@@ -72,6 +73,7 @@ class SummaryWriter {
 
   [[nodiscard]] std::string releases() const {
     std::vector<std::string> lines;
+    lines.reserve(plan_.releases.size());
     for (const Release& release : plan_.releases) {
       lines.push_back(concat("- **Release:** ", markdown_code(map_.packages[release.package].name), ' ',
                              summary_text(release.version),
@@ -114,7 +116,7 @@ class SummaryWriter {
     const size_t all_rows = table.rows.size();
     if (all_rows > most_rows_with_idle) table = without_idle(std::move(table));
     if (table.rows.empty()) return {};
-    const bool has_lines = map_.lines.size() != 0;
+    const bool has_lines = !map_.lines.empty();
     std::vector<std::string> heading = {"package"};
     if (has_lines) heading.emplace_back("line");
     for (const std::string& column : table.columns) heading.push_back(summary_text(column));

@@ -31,6 +31,17 @@ pull_request 1
 expect "cuda-python: then a change to its tests, with wheels from two earlier runs" passes "test-linux@cu12;test-windows@cu13"
 same "the wheels" "$(printed 'took (pathfinder|core@cu12).*')" "took core@cu12.whl from run 102;took pathfinder.whl from run 101"
 
+origin checkout -q -b tests-only main
+change cuda_core/tests/test_core.py
+workflow=$services/origin/.github/workflows/ci.yml
+sed -i -e 's/^      - id: ciplan/&\n        with: {baseline-run: "101", receipts: false}/' \
+  -e 's/^          gate: .*/&\n          receipts: false/' "$workflow"
+pull_request 2
+expect "cuda-python: a baseline run in place of receipts" passes "test-linux@cu12;test-windows@cu13"
+same "the wheels" "$(printed 'took core@cu12.*')" "took core@cu12.whl from run 101"
+same "the caches" "$(cd "$services/cache" && echo *)" "refs_heads_main refs_pull_1_merge"
+origin checkout -q -- "$workflow"
+
 origin tag v12.9.6 main
 push refs/tags/v12.9.6
 expect "cuda-python: a tag releases one line" passes "bindings:abi-check@cu12;$builds;sdist@cu12;test-linux@cu12"
