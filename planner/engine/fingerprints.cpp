@@ -44,8 +44,8 @@ void FingerprintBuilder::add(const TrackedFile& file) {
     switch (verdict.effect->kind) {
       case Effect::Kind::classes:
         for (const ClassId file_class : verdict.effect->classes) {
-          const auto node = map_.inputs.class_nodes.find({*verdict.owner, file_class});
-          if (node != map_.inputs.class_nodes.end()) add_to(classes_[node->second - map_.inputs.task_count]);
+          if (const auto node = map_.inputs.class_node(*verdict.owner, file_class))
+            add_to(classes_[*node - map_.inputs.task_count]);
         }
         break;
       case Effect::Kind::tasks:
@@ -63,8 +63,9 @@ void FingerprintBuilder::add(const TrackedFile& file) {
 
 std::vector<Digest> FingerprintBuilder::digest_inputs() const {
   std::vector<Digest> own(map_.inputs.forward.size());
-  for (const auto& [files, node] : map_.inputs.class_nodes)
-    own[node] = classes_[node - map_.inputs.task_count].digest();
+  for (size_t extra = 0; extra < classes_.size(); ++extra) {
+    if (map_.inputs.extras[extra].files) own[map_.inputs.task_count + extra] = classes_[extra].digest();
+  }
   return digest_reachable(map_.inputs.forward, own);
 }
 

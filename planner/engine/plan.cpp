@@ -55,6 +55,7 @@ void select(Draft& draft) {
 }
 
 void list_tasks(Draft& draft) {
+  draft.plan.tasks.reserve(draft.map.tasks.size());
   for (const TaskId task : draft.map.task_order) {
     Decision& decision = draft.tasks[task];
     if (!decision.runs() && !decision.instead) {

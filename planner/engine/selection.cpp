@@ -57,8 +57,8 @@ class ChangeSelector {
     switch (verdict.effect->kind) {
       case Effect::Kind::classes:
         for (const ClassId changed_class : verdict.effect->classes) {
-          const auto node = map_.inputs.class_nodes.find({*verdict.owner, changed_class});
-          if (node != map_.inputs.class_nodes.end()) changed_classes_.try_emplace(node->second, cause);
+          if (const auto node = map_.inputs.class_node(*verdict.owner, changed_class))
+            changed_classes_.try_emplace(*node, cause);
         }
         break;
       case Effect::Kind::tasks:

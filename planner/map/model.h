@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "support/error.h"
@@ -13,6 +14,7 @@
 #include "support/graph.h"
 #include "support/ids.h"
 #include "support/sha256.h"
+#include "support/text.h"
 #include "support/value.h"
 #include "support/version.h"
 
@@ -177,10 +179,16 @@ struct Relation {
   Graph backward;
   uint32_t task_count = 0;
   std::vector<Extra> extras;
-  std::map<std::pair<UnitId, ClassId>, uint32_t> class_nodes;  // Only classes that are an input.
+  // By class, then by unit; 0 where no task has those files as an input, and empty for a whole class.
+  Table<ClassId, std::vector<uint32_t>> class_nodes;
 
   [[nodiscard]] bool is_task(uint32_t node) const { return node < task_count; }
   [[nodiscard]] const Extra& extra(uint32_t node) const { return extras[node - task_count]; }
+
+  [[nodiscard]] std::optional<uint32_t> class_node(UnitId unit, ClassId files) const {
+    const std::vector<uint32_t>& nodes = class_nodes[files];
+    return nodes.empty() || nodes[unit.index] == 0 ? std::nullopt : std::optional(nodes[unit.index]);
+  }
 };
 
 struct Map {
@@ -198,7 +206,7 @@ struct Map {
   Table<FilterId, Filter> filters;
 
   std::vector<std::string> task_names;  // With those that only retired units have.
-  std::map<std::string, PackageId, std::less<>> package_by_name;
+  std::unordered_map<std::string, PackageId, TextHash, std::equal_to<>> package_by_name;
 
   Relation inputs;
   Relation needs;

@@ -179,6 +179,7 @@ void read_packages(Loader& loader) {
   const std::span<const Value> texts = loader.reader.mapping(packages);
   map.packages.reserve(texts.size());
   map.units.reserve(texts.size());
+  map.package_by_name.reserve(texts.size());
   for (const Value& text : texts) {
     loader.reader.check_name(text.key, text.key_place, "package");
     map.package_by_name.emplace(text.key, map.packages.add({.name = text.key, .place = text.key_place}));

@@ -32,6 +32,7 @@ class RelationBuilder {
   RelationBuilder(Loader& loader, const Value* TaskText::* key)
       : loader_(loader), map_(loader.map), key_(key), of_classes_(key == &TaskText::inputs) {
     relation_.task_count = map_.tasks.size();
+    relation_.class_nodes = Table<ClassId, std::vector<uint32_t>>(map_.classes.size());
     names_ = of_classes_ ? std::vector(map_.classes.begin(), map_.classes.end()) : map_.task_names;
   }
 
@@ -146,11 +147,7 @@ class RelationBuilder {
   }
 
   std::optional<uint32_t> leaf_of(UnitId unit, uint32_t name) {
-    if (of_classes_) {
-      const auto [entry, fresh] = relation_.class_nodes.try_emplace({unit, ClassId{name}});
-      if (fresh) entry->second = add_node({unit, ClassId{name}});
-      return entry->second;
-    }
+    if (of_classes_) return node_in(relation_.class_nodes[ClassId{name}], {unit, ClassId{name}});
     loader_.spend(map_.units[unit].tasks.size(), {});
     for (const TaskId task : map_.units[unit].tasks) {
       if (map_.tasks[task].name == names_[name]) return task.index;
@@ -159,23 +156,25 @@ class RelationBuilder {
   }
 
   uint32_t group_of(UnitId unit, const Target& target) {
-    std::vector<uint32_t>& groups = groups_[target];
-    if (groups.empty()) {
-      loader_.spend(map_.units.size(), {});
-      groups.resize(map_.units.size());
-    }
-    // Node 0 is a task, so 0 can stand for "not made yet".
-    if (groups[unit.index] == 0) {
-      groups[unit.index] = add_node({unit, std::nullopt});
-      unfilled_.emplace_back(groups[unit.index], target);
-    }
-    return groups[unit.index];
+    const size_t known = relation_.extras.size();
+    const uint32_t node = node_in(groups_[target], {unit, std::nullopt});
+    if (relation_.extras.size() > known) unfilled_.emplace_back(node, target);
+    return node;
   }
 
-  uint32_t add_node(Relation::Extra extra) {
-    loader_.spend(20, {});
-    relation_.extras.push_back(extra);
-    return static_cast<uint32_t>(relation_.task_count + relation_.extras.size() - 1);
+  // Finds the unit's node in a table by unit, or makes it. Node 0 is a task, so 0 can mean "none yet".
+  uint32_t node_in(std::vector<uint32_t>& nodes, Relation::Extra extra) {
+    if (nodes.empty()) {
+      loader_.spend(map_.units.size(), {});
+      nodes.resize(map_.units.size());
+    }
+    uint32_t& node = nodes[extra.unit.index];
+    if (node == 0) {
+      loader_.spend(20, {});
+      node = static_cast<uint32_t>(relation_.task_count + relation_.extras.size());
+      relation_.extras.push_back(extra);
+    }
+    return node;
   }
 
   void add_edge(uint32_t from, uint32_t to) {

@@ -111,6 +111,7 @@ void read_tasks(Loader& loader) {
     }
   };
   note_names(common);
+  map.tasks.reserve(std::min(common.size() * map.units.size(), limits::tasks));
   for (const std::string& name : map.task_names) {
     if (name != "build" && name != "test") removable.push_back(name);
   }

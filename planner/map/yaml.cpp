@@ -164,11 +164,19 @@ class DocumentBuilder : public YAML::EventHandler {
     check_depth(mark, 1);
     const bool flow = style == YAML::EmitterStyle::Flow || (!open_.empty() && open_.back().flow);
     open_.push_back({{.kind = kind, .place = place_of(mark)}, anchor, flow, spend(mark, {1, 0, 1})});
+    if (!spare_.empty()) {
+      open_.back().value.items = std::move(spare_.back());
+      spare_.pop_back();
+    }
   }
 
   void close() {
     Open closed = std::move(open_.back());
     open_.pop_back();
+    // The items move to a vector of their own size, and the one that they grew in is used again.
+    std::vector<Value>& grown = spare_.emplace_back(std::move(closed.value.items));
+    closed.value.items = {std::make_move_iterator(grown.begin()), std::make_move_iterator(grown.end())};
+    grown.clear();
     add(std::move(closed.value), closed.anchor, closed.weight);
   }
 
@@ -241,6 +249,7 @@ class DocumentBuilder : public YAML::EventHandler {
   bool has_tabs_;
   Value root_;
   std::vector<Open> open_;
+  std::vector<std::vector<Value>> spare_;
   std::unordered_map<YAML::anchor_t, Anchored> anchors_;
   std::optional<Problem> suspect_;
   size_t documents_ = 0;

@@ -132,6 +132,7 @@ std::string warning_text(const Problem& warning) {
 
 std::string plan_json(const Map& map, const Plan& plan) {
   JsonWriter json(JsonWriter::fully_indented);
+  json.reserve(512 * (plan.tasks.size() + plan.job_count()));
   json.begin_object().key("version").integer(plan_format_version).key("mode").string(name_of(plan.mode));
   json.key("base").string_or_null(plan.base).key("head").string_or_null(plan.head);
   if (plan.full_reason) write_reason(json.key("reason"), map, plan, *plan.full_reason, chain_in_plan);

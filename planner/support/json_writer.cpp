@@ -11,7 +11,11 @@
 namespace ciplan {
 namespace {
 
-bool is_ordinary(char byte) { return byte >= ' ' && byte < '\x7f' && byte != '"' && byte != '\\' && byte != '#'; }
+constexpr std::array<bool, 256> ordinary_bytes = [] {
+  std::array<bool, 256> table = {};
+  for (size_t byte = ' '; byte < 0x7f; ++byte) table[byte] = byte != '"' && byte != '\\' && byte != '#';
+  return table;
+}();
 
 // Writes the character that starts the text, and returns its length.
 size_t append_special(std::string& out, std::string_view text) {
@@ -35,20 +39,41 @@ size_t append_special(std::string& out, std::string_view text) {
 
 }  // namespace
 
+// Most writes are a few bytes, for which std::string's own appending is several times slower.
+char* JsonWriter::room_for(size_t bytes) {
+  if (size_ + bytes > out_.size()) out_.resize(size_ + bytes + std::min<size_t>(size_, 16384));
+  return out_.data() + size_;
+}
+
+void JsonWriter::put(std::string_view text) {
+  std::ranges::copy(text, room_for(text.size()));
+  size_ += text.size();
+}
+
+void JsonWriter::start_line(size_t depth) {
+  put("\n");
+  for (size_t level = 0; level < depth; ++level) put("  ");
+}
+
+std::string JsonWriter::take() {
+  out_.resize(std::exchange(size_, 0));
+  return std::move(out_);
+}
+
 void JsonWriter::begin_item() {
   if (std::exchange(after_key_, false) || depth_ == 0) return;
   const bool first = std::exchange(first_item_, false);
-  if (!first) out_ += ',';
+  if (!first) put(",");
   if (is_indented()) {
-    out_.append(1, '\n').append(2 * depth_, ' ');
+    start_line(depth_);
   } else if (!first && indented_levels_ != compact) {
-    out_ += ' ';
+    put(" ");
   }
 }
 
 JsonWriter& JsonWriter::open(char bracket) {
   begin_item();
-  out_ += bracket;
+  put({&bracket, 1});
   ++depth_;
   first_item_ = true;
   return *this;
@@ -61,8 +86,8 @@ JsonWriter& JsonWriter::begin_one_line_object() {
 }
 
 JsonWriter& JsonWriter::close(char bracket) {
-  if (!first_item_ && is_indented()) out_.append(1, '\n').append(2 * (depth_ - 1), ' ');
-  out_ += bracket;
+  if (!first_item_ && is_indented()) start_line(depth_ - 1);
+  put({&bracket, 1});
   if (depth_-- == one_line_from_) one_line_from_ = SIZE_MAX;
   first_item_ = false;
   return *this;
@@ -70,27 +95,33 @@ JsonWriter& JsonWriter::close(char bracket) {
 
 JsonWriter& JsonWriter::literal(std::string_view text) {
   begin_item();
-  out_ += text;
+  put(text);
   return *this;
 }
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   string(name);
-  out_ += indented_levels_ == compact ? ":" : ": ";
+  put(":");
+  if (indented_levels_ != compact) put(" ");
   after_key_ = true;
   return *this;
 }
 
 JsonWriter& JsonWriter::string(std::string_view text) {
   begin_item();
-  out_ += '"';
-  while (!text.empty()) {
-    const auto ordinary = static_cast<size_t>(std::ranges::find_if_not(text, is_ordinary) - text.begin());
-    out_ += text.substr(0, ordinary);
-    text.remove_prefix(ordinary);
-    if (!text.empty()) text.remove_prefix(append_special(out_, text));
+  put("\"");
+  while (true) {
+    char* const copy = room_for(text.size());
+    size_t ordinary = 0;
+    for (; ordinary < text.size() && ordinary_bytes[static_cast<uint8_t>(text[ordinary])]; ++ordinary)
+      copy[ordinary] = text[ordinary];
+    size_ += ordinary;
+    if (ordinary == text.size()) break;
+    std::string special;
+    text.remove_prefix(ordinary + append_special(special, text.substr(ordinary)));
+    put(special);
   }
-  out_ += '"';
+  put("\"");
   return *this;
 }
 

@@ -37,16 +37,23 @@ class JsonWriter {
   JsonWriter& value(const Value& tree);
 
   // Without a final line feed.
-  std::string take() { return std::move(out_); }
+  std::string take();
+
+  // Spares copies as the text grows. Memory that is not written to costs nothing.
+  void reserve(size_t bytes) { out_.reserve(bytes); }
 
  private:
   JsonWriter& open(char bracket);
   JsonWriter& close(char bracket);
   JsonWriter& literal(std::string_view text);
   void begin_item();
+  void start_line(size_t depth);
+  void put(std::string_view text);
+  char* room_for(size_t bytes);
   [[nodiscard]] bool is_indented() const { return depth_ <= indented_levels_ && depth_ < one_line_from_; }
 
-  std::string out_;
+  std::string out_;  // Of which the first `size_` bytes are written.
+  size_t size_ = 0;
   size_t indented_levels_;
   size_t depth_ = 0;
   size_t one_line_from_ = SIZE_MAX;

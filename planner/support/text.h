@@ -21,6 +21,11 @@ std::string concat(const Parts&... parts) {
   return out;
 }
 
+// Lets a hash table of strings be searched with a view.
+struct TextHash : std::hash<std::string_view> {
+  using is_transparent = void;
+};
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
 // The first `most` parts with commas between, then "and 7 more".
