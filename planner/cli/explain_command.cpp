@@ -66,7 +66,7 @@ Exit run_explain(const Arguments& arguments) {
   }
   const ExplainedPlan explained = {map, local.request, local.plan, local.subject, tasks};
   print(arguments.has("--json") ? explain_json(explained) : explain_text(explained, output_screen(arguments)));
-  warn(local.plan.warnings);
+  warn_person(local.plan.warnings);
   return Exit::done;
 }
 

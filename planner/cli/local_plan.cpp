@@ -62,8 +62,8 @@ class LocalPlanner {
     const git::Commit head = workspace_.head();
     const std::optional<std::string> branch = git::current_branch(repository);
     const auto [base, base_name] = choose_base(head, arguments_.has("--head") ? std::nullopt : branch);
-    subject_ =
-        concat(arguments_.value("--head").value_or(branch.value_or(abbreviated(head.id))), " against ", base_name);
+    subject_ = concat(arguments_.value("--head").value_or(branch.value_or(abbreviated(head.id))), " against ",
+                      base_name.empty() ? "no base" : base_name);
     Lack lack;
     FoundBases bases = find_bases(workspace_, base, head, lack);
     if (bases.unknown) {

@@ -39,8 +39,8 @@ Exit run_preview(const Arguments& arguments) {
                                          ? std::vector<Problem>()
                                          : drift_warnings(workspace, map, arguments, local.bases[0], screen.limit(5));
   print(preview_text(map, local.plan, plan_everything(map, local.request.settings), local.subject, screen));
-  warn(local.plan.warnings);
-  warn(drift);
+  warn_person(local.plan.warnings);
+  warn_person(drift);
   return Exit::done;
 }
 

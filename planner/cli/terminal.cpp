@@ -22,13 +22,32 @@ size_t columns_of(int descriptor) {
   return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : Screen().width;
 }
 
+Screen screen_of(int descriptor) {
+  return {std::max(columns_of(descriptor), narrowest_screen), obeys_escapes(descriptor) && !environment("NO_COLOR")};
+}
+
 }  // namespace
 
 Option long_option() { return {"--long", "", "Cut no list short."}; }
 
 Screen output_screen(const Arguments& arguments) {
-  return {std::max(columns_of(STDOUT_FILENO), narrowest_screen),
-          obeys_escapes(STDOUT_FILENO) && !environment("NO_COLOR"), arguments.has("--long")};
+  Screen screen = screen_of(STDOUT_FILENO);
+  screen.in_full = arguments.has("--long");
+  return screen;
+}
+
+void warn_person(const std::vector<Problem>& warnings) {
+  for (const Problem& warning : warnings) {
+    if (isatty(STDERR_FILENO) != 1 || !warning.file.empty()) {
+      warn(warning);
+      continue;
+    }
+    constexpr size_t column = 9;
+    TextPage page(screen_of(STDERR_FILENO));
+    page.item({"warning:", Tone::yellow}, warning.message, 0, column);
+    if (!warning.hint.empty()) page.item({"hint:", Tone::faint}, warning.hint, 3, column);
+    tell(page.take());
+  }
 }
 
 ProgressBar::ProgressBar(std::string label, size_t total)

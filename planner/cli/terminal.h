@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "cli/command.h"
 #include "report/text_page.h"
@@ -13,6 +14,9 @@ Option long_option();
 
 // Of standard output. The width is COLUMNS, or the terminal's, or 80. Reads --long.
 Screen output_screen(const Arguments& arguments);
+
+// As `warn`, but on a terminal wrapped at blanks, where it would otherwise break words.
+void warn_person(const std::vector<Problem>& warnings);
 
 // One line on standard error, if that is a terminal. It is wiped at the end.
 class ProgressBar {

@@ -13,6 +13,8 @@ void append_steps(Steps& steps, const Steps& more) { steps.insert(steps.end(), m
 
 bool forces_everything(const Verdict& verdict) { return verdict.effect->kind == Effect::Kind::all; }
 
+bool has_no_effect(const Verdict& verdict) { return verdict.effect->kind == Effect::Kind::none; }
+
 // For a task that was selected, and then taken out.
 Steps undoing(const Map& map, TaskId task, Reason::Kind kind) {
   if (kind == Reason::Kind::setting) return {{Step::Kind::cause, "--set agrees with one of its rows"}};
@@ -153,7 +155,10 @@ std::vector<PathExplanation> Explainer::group_paths() {
     if (fresh) groups.push_back({.paths = {}, .runs_everything = std::ranges::any_of(verdicts, forces_everything)});
     groups[known->second].paths.push_back(changed);
   }
-  std::ranges::stable_sort(groups, std::greater(), &PathExplanation::runs_everything);
+  std::ranges::stable_partition(groups, [&](const PathExplanation& group) {
+    return !std::ranges::all_of(classifier_.classify(group.paths.front()), has_no_effect);
+  });
+  std::ranges::stable_partition(groups, &PathExplanation::runs_everything);
   return groups;
 }
 

@@ -40,7 +40,7 @@ class Explainer {
 
   TaskExplanation explain(TaskId task);
 
-  // The paths of the change in groups, those that run everything first. Only `paths` and
+  // The paths of the change in groups, from those that run everything to those that run nothing. Only `paths` and
   // `runs_everything` are set, since the rest takes a plan for each.
   std::vector<PathExplanation> group_paths();
   void complete(PathExplanation& group);

@@ -67,6 +67,8 @@ In all: 6 jobs. 'ciplan explain TASK' follows one task.
            rule (ciplan.yml:12)
              - {match: 'ci/x', run: none}
 )"));
+  CHECK(repo.ciplan({"explain", "README.md", "app/app.c"})
+            .out.starts_with("If README.md, app/app.c changed\n\napp/app.c\n"));
   repo.symlink("tool/notes.md", "../README.md");
   CHECK(repo.ciplan({"explain", "README.md"}).out.find("  link     it also changes the link tool/notes.md\n") !=
         std::string::npos);

@@ -38,6 +38,11 @@ TEST_CASE("colour and progress are for terminals that want them") {
   CHECK(seen_on_terminal(repo, "1", preview, {{"NO_COLOR", "1"}}) == plain);
   CHECK(seen_on_terminal(repo, "1", preview, {{"TERM", "dumb"}}) == plain);
 
+  CHECK(
+      seen_on_terminal(repo, "2", {"preview", "tool", "--skip", "tool:test"}, {{"NO_COLOR", "1"}, {"COLUMNS", "60"}}) ==
+      "warning: the plan is reduced: 1 task skipped by --skip\r\n         tool:test (tool:test)\r\n"
+      "   hint: the gate fails on a reduced plan, unless it is\r\n         given --allow-reduced\r\n");
+
   repo.commit();
   CHECK(seen_on_terminal(repo, "2", {"replay", "main"}) ==
         "\rReplaying [===============               ] 1/2\rReplaying [==============================] 2/2\r\x1b[K");
