@@ -14,11 +14,9 @@ std::vector<Command> all_commands() { return {@calls@}; }
 
 set(constants "inline constexpr std::string_view version = \"${PROJECT_VERSION}\";\n")
 macro(embed name path)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${path})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${path})
   file(READ ${PROJECT_SOURCE_DIR}/${path} text)
   string(APPEND constants "inline constexpr std::string_view ${name} = R\"embedded(${text})embedded\";\n")
-  endif()
 endmacro()
 embed(map_schema schemas/map.schema.json)
 embed(cuda_python_map config/cuda-python.yml)

@@ -10,17 +10,17 @@ namespace ciplan::cli {
 namespace {
 
 std::string_view chosen_change(const Arguments& arguments) {
-  const std::string_view source = arguments.one_of({"--base", "--since", "--paths-from", "--tag", "--all"});
+  const std::string_view source = arguments.one_of({"--base", "--since", "--paths-from", "--tag", "--all", "--full"});
   const bool github = arguments.has("--github");
   for (const std::string_view option : {"--plan-file", "--lacking", "--tags-from"}) {
     if (arguments.has(option) && !github)
       throw Error(Exit::bad_input, concat(option, " goes with --github"), "leave it out");
   }
-  if (github && source == "--paths-from")
-    throw Error(Exit::bad_input, "--paths-from and --github cannot be used together", "give one of them");
+  if (github && (source == "--paths-from" || source == "--full"))
+    throw Error(Exit::bad_input, concat(source, " and --github cannot be used together"), "give one of them");
   if (source.empty() && !github) {
     throw Error(Exit::bad_input, "plan needs to know the change",
-                "give --base REV, --since REV, --paths-from FILE, --tag TAG, --all or --github");
+                "give --base REV, --since REV, --paths-from FILE, --tag TAG, --all, --full or --github");
   }
   if (arguments.has("-z") && source != "--paths-from")
     throw Error(Exit::bad_input, "-z goes with --paths-from", "leave it out");
@@ -53,7 +53,7 @@ Exit run_plan(const Arguments& arguments) {
     planning.select_change(find_change(workspace, map, {*arguments.value(source), source == "--base"}, *head));
   if (source == "--paths-from") planning.select_change(listed_change(workspace, arguments));
   if (source == "--tag") planning.select_tag(*arguments.value(source));
-  if (source == "--all") planning.request.scope = Everything{"--all was given"};
+  if (source == "--all" || source == "--full") planning.request.scope = Everything{concat(source, " was given")};
   if (arguments.has("--fingerprints") || arguments.has("--receipts")) planning.add_fingerprints();
   if (source != "--all" && source != "--tag") planning.add_receipts(arguments.values("--receipts"));
 
@@ -72,7 +72,8 @@ Command plan_command() {
       {"--paths-from", "FILE", "The change is these paths, one to a line; '-' is standard input."},
       {"-z", "", "The paths end in NUL, not in a line feed."},
       {"--tag", "TAG", "Plan the release of this tag, which need not exist yet."},
-      {"--all", "", "Plan everything."},
+      {"--all", "", "Plan everything, whatever has passed."},
+      {"--full", "", "Plan everything, less what --receipts shows to have passed."},
       {"--github", "", "The change is that of the workflow's event, unless it is given. Writes step outputs."},
       {"--head", "REV", "The commit to plan for, and to read the map from. Default: HEAD."},
       {"--baseline-run", "ID", "A passed run of the base commit that has every artifact."},

@@ -156,6 +156,7 @@ TEST_CASE("receipts from several files count, and a damaged file only warns") {
   CHECK(plan_outcome(repo, {"--since", "main", "--receipts", one, "--set", "os=x"}) ==
         "selective: app:test other:test");
   CHECK(plan_outcome(repo, {"--all", "--receipts", one}) == full_plan);
+  CHECK(plan_outcome(repo, {"--full", "--receipts", one}) == "full: lib:test other:test");
   store.write("one.json", store.read("one.json").substr(0, 120));
   CHECK(plan_outcome(repo, {"--base", "main", "--receipts", one}) == "selective: app:test");
   CHECK(repo.ciplan({"plan", "--base", "main", "--receipts", one}).err.find("counts as no receipts: not valid JSON") !=
