@@ -7,6 +7,7 @@
 #include "cli/workspace.h"
 #include "embedded.h"
 #include "engine/plan.h"
+#include "git/default_branch.h"
 #include "git/work_tree.h"
 #include "manifests/commands.h"
 #include "manifests/draft.h"
@@ -107,19 +108,12 @@ std::string describe_draft(const manifests::Draft& draft) {
   return concat(text, "Passed over ", counted(draft.passed_over.size(), "manifest"), ": see the comment in the map.\n");
 }
 
-// Of origin's branches that are where its HEAD is, or else of all branches: a usual name, or the first.
-std::string likely_default_branch(const git::Repository& repository) {
-  const std::string remote = "refs/remotes/origin/";
-  std::vector<std::string> branches = repository.references(remote);
-  const std::optional<ObjectId> tip = repository.resolve(remote + "HEAD");
-  std::erase_if(branches, [&](const std::string& name) {
-    return name == "HEAD" || (tip && repository.resolve(remote + name) != tip);
-  });
-  if (branches.empty()) branches = repository.references("refs/heads/");
-  for (std::string usual : {"main", "master", "trunk", "develop"}) {
-    if (std::ranges::count(branches, usual) != 0) return usual;
-  }
-  return branches.empty() ? "main" : branches.front();
+std::string default_branch_name(const git::Repository& repository) {
+  const std::optional<ObjectId> head = repository.resolve("HEAD");
+  const std::optional<git::Branch> branch = head ? git::find_default_branch(repository, *head) : std::nullopt;
+  if (!branch) return git::current_branch(repository).value_or("main");
+  const bool is_remote = repository.resolve("refs/remotes/" + branch->name).has_value();
+  return is_remote ? branch->name.substr(branch->name.find('/') + 1) : branch->name;
 }
 
 // As seen from the map's directory.
@@ -164,7 +158,7 @@ Exit run_init(const Arguments& arguments) {
   if (!is_taken(schema.path)) files.push_back(schema);
   if (with_workflow) {
     files.push_back(at_top(workflow_location,
-                           manifests::fit_workflow(embedded::monorepo_workflow, likely_default_branch(repository))));
+                           manifests::fit_workflow(embedded::monorepo_workflow, default_branch_name(repository))));
   }
   // The rules are for the repository as it will be.
   for (const NewFile& file : std::span(files).subspan(1)) paths.push_back(file.name);

@@ -58,7 +58,7 @@ class GlobLinter {
   // Whether `accept` takes a file that the glob matches below a root. What cannot be seen is taken on trust.
   [[nodiscard]] bool any_match(const Glob& glob, const Roots& roots, const Visit& accept = nullptr) const {
     std::vector<std::string_view> fixed = glob.fixed_directories();
-    fixed.erase(std::unique(fixed.begin(), fixed.end()), fixed.end());
+    fixed.erase(std::ranges::unique(fixed).begin(), fixed.end());
     for (const std::string_view root : roots) {
       for (const std::string_view below : fixed) {
         const std::string directory = join_path(root, below);

@@ -67,12 +67,12 @@ class Auditor {
 
   std::vector<Target> targets_of(const Link& link) {
     std::vector<Target> targets;
+    targets.reserve(link.projects.size());
     for (const size_t project : link.projects)
       targets.push_back({survey_.projects[project].manifest.directory, code_[project]});
     if (link.projects.empty()) {
       const std::string& path = *link.requirement.path;
-      targets.push_back(
-          {path, classifier_.classify(tree_.has(path) ? path : tree_.below(path).front(), FileMode::file)});
+      targets.push_back({path, classifier_.classify(tree_.has(path) ? path : join_path(path, "code"), FileMode::file)});
     }
     for (Target& target : targets) {
       const Verdict& first = target.verdicts.front();
@@ -176,7 +176,7 @@ class Auditor {
                                    std::ranges::any_of(other.units, [&](UnitId sibling) {
                                      return coverage_.selects(unit, need, {{verdict.kind, verdict.effect, sibling}});
                                    });
-      if (!on_another_line && verdict.effect->kind != Effect::Kind::none) {
+      if (!on_another_line && reaches_dependents(*verdict.effect)) {
         needed = in_quotes(other.name);
         fault = coverage_.selects(unit, Need::test, target.verdicts)
                     ? "but the map has only a weaker kind of dependency"

@@ -12,10 +12,15 @@ Need need_met_by(DependencyKind kind) {
 
 }  // namespace
 
+bool reaches_dependents(const Effect& effect) {
+  return effect.kind != Effect::Kind::none && effect.classes != std::vector{tests_class};
+}
+
 bool Coverage::selects(UnitId unit, Need need, const std::vector<Verdict>& verdicts) {
   return std::ranges::any_of(verdicts, [&](const Verdict& verdict) {
     if (names_work_of(unit, need, *verdict.effect)) return true;
-    return verdict.owner && verdict.effect->kind != Effect::Kind::none && reaches(unit, *verdict.owner, need);
+    if (verdict.owner == unit) return verdict.effect->kind != Effect::Kind::none;
+    return verdict.owner && reaches_dependents(*verdict.effect) && reaches(unit, *verdict.owner, need);
   });
 }
 
@@ -23,7 +28,7 @@ bool Coverage::selects(UnitId unit, Need need, const std::vector<Verdict>& verdi
 bool Coverage::reaches(UnitId from, UnitId to, Need need) {
   const std::vector<Dependency<UnitId>>& first_edges = map_.units[from].depends;
   const auto is_enough = [&](const auto& edge) { return edge.on == to && need_met_by(edge.kind) >= need; };
-  if (from == to || std::ranges::any_of(first_edges, is_enough)) return true;
+  if (std::ranges::any_of(first_edges, is_enough)) return true;
   if (searched_from_ != from) {
     searched_from_ = from;
     strongest_ = Table<UnitId, std::optional<Need>>(map_.units.size());

@@ -10,6 +10,9 @@
 
 namespace ciplan::manifests {
 
+// False where a rule makes the file select nothing, or only the tests of its owner.
+bool reaches_dependents(const Effect& effect);
+
 class Coverage {
  public:
   explicit Coverage(const Map& map) : map_(map) {}

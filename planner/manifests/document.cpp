@@ -15,7 +15,11 @@ Value parse_by_name(const SourceFile& file) {
   return file.name.ends_with(".yaml") ? parse_yaml(file) : parse_toml(file);
 }
 
+// Each search reads the text again, so it stops where no real manifest reaches.
+constexpr size_t searched_for_places = size_t{128} << 10U;
+
 size_t find_json_key(std::string_view text, std::string_view key, size_t from) {
+  text = text.substr(0, searched_for_places);
   const std::string quoted = concat('"', key, '"');
   for (size_t at = text.find(quoted, from); at != std::string_view::npos; at = text.find(quoted, at + 1)) {
     const size_t next = text.find_first_not_of(" \t\n", at + quoted.size());
@@ -90,6 +94,7 @@ void Document::read_patterns(const Value& patterns, std::string_view directory, 
 }
 
 Place place_of_offset(std::string_view text, size_t offset) {
+  if (offset > searched_for_places) return {};
   const std::string_view before = text.substr(0, offset);
   return {static_cast<uint32_t>(std::ranges::count(before, '\n') + 1),
           static_cast<uint32_t>(before.size() - (before.rfind('\n') + 1) + 1)};

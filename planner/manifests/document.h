@@ -42,6 +42,7 @@ class Document {
   Value top_;
 };
 
+// Not known beyond the first 128 KiB.
 Place place_of_offset(std::string_view text, size_t offset);
 
 }  // namespace ciplan::manifests

@@ -68,6 +68,7 @@ class RuleWriter {
   // Keeps the globs that decide a file which no earlier rule did.
   void add(DraftRule rule, const Filter& applies = nullptr) {
     std::vector<bool> admitted;
+    admitted.reserve(draft_.packages.size());
     for (const DraftPackage& package : draft_.packages) admitted.push_back(!applies || applies(package));
     std::erase_if(rule.globs, [&](const std::string& glob) { return !decide(Glob(glob), rule.key, admitted); });
     if (rule.globs.empty()) return;

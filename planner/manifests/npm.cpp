@@ -28,11 +28,13 @@ void read_npm_specifier(std::string_view specifier, std::string_view directory, 
   if (protocol == "file" || protocol == "link" || protocol == "portal" ||
       ((protocol.empty() || requirement.in_workspace) && is_relative_path(rest))) {
     requirement.path = local_path(directory, rest);
-  } else if (requirement.in_workspace && rest.find('@', 1) != std::string_view::npos) {
-    requirement.name = without_npm_range(rest);
-  } else if (protocol == "npm" && rest.find_first_of("^~*<>=") != 0 && !is_digits(rest.substr(0, rest.find('.')))) {
-    requirement.name = without_npm_range(rest);  // Yarn also writes a plain range after `npm:`.
+    return;
   }
+  // Yarn also writes a plain range after `npm:`.
+  const bool is_range = rest.find_first_of("^~*<>=") == 0 || is_digits(rest.substr(0, rest.find('.')));
+  const bool is_alias =
+      protocol == "npm" ? !is_range : requirement.in_workspace && rest.find('@', 1) != std::string_view::npos;
+  if (is_alias) requirement.name = without_npm_range(rest);
 }
 
 void collect_npm_entry_points(const Value& value, Manifest& manifest) {

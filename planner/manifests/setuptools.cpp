@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 
 #include "manifests/document.h"
 #include "manifests/python_requirements.h"
@@ -44,6 +45,9 @@ class SetupScript {
       : file_(file), manifest_(manifest), tokens_(tokenize(file.text, Language::python)) {}
 
   void read() {
+    for (size_t at = 0; at < tokens_.size(); ++at) {
+      if (!tokens_[at].is_string() && is_given_a_value(at)) variables_[tokens_[at].text].push_back(value_of(at));
+    }
     for (size_t at = 0; at + 2 < tokens_.size(); ++at) {
       if (tokens_[at].is("setup") && tokens_[at + 1].is("(")) read_call(at + 2);
       if (tokens_[at].is_string() && file_name(tokens_[at].text).starts_with("README")) {
@@ -61,9 +65,8 @@ class SetupScript {
   // NAME = ..., NAME += ..., NAME.append(...), "NAME": ... and ["NAME"] = ...: where the value starts, or 0.
   [[nodiscard]] size_t value_of(size_t at) const {
     const auto next_are = [&](std::initializer_list<std::string_view> marks) {
-      size_t next = at + 1;
-      return std::ranges::all_of(marks,
-                                 [&](auto mark) { return next + 1 < tokens_.size() && tokens_[next++].is(mark); });
+      return at + marks.size() + 1 < tokens_.size() &&
+             std::ranges::equal(std::span(tokens_).subspan(at + 1, marks.size()), marks, &Token::is);
     };
     if (tokens_[at].is_string() ? next_are({":"}) : next_are({"="}) && !next_are({"=", "="})) return at + 2;
     if (next_are({"+", "="}) || (tokens_[at].is_string() && next_are({"]", "="}))) return at + 3;
@@ -83,11 +86,8 @@ class SetupScript {
   }
 
   [[nodiscard]] std::vector<size_t> values_of_variable(std::string_view name) const {
-    std::vector<size_t> values;
-    for (size_t at = 0; at < tokens_.size(); ++at) {
-      if (tokens_[at].is(name) && is_given_a_value(at)) values.push_back(value_of(at));
-    }
-    return values;
+    const auto found = variables_.find(name);
+    return found == variables_.end() ? std::vector<size_t>{} : found->second;
   }
 
   void read_call(size_t at) {
@@ -148,6 +148,7 @@ class SetupScript {
   const SourceFile& file_;
   Manifest& manifest_;
   std::vector<Token> tokens_;
+  std::map<std::string_view, std::vector<size_t>> variables_;  // Where each of their values starts.
   std::set<std::pair<size_t, Need>> seen_;
 };
 

@@ -17,12 +17,12 @@ std::span<const std::string> SourceTree::below(std::string_view directory) const
 }
 
 std::span<const std::string> SourceTree::starting_with(std::string_view prefix) const {
-  const auto first = std::lower_bound(paths_.begin(), paths_.end(), prefix);
+  const auto first = std::ranges::lower_bound(paths_, prefix, std::less<>());
   return {first,
           std::partition_point(first, paths_.end(), [&](const std::string& path) { return path.starts_with(prefix); })};
 }
 
-bool SourceTree::has(std::string_view path) const { return std::binary_search(paths_.begin(), paths_.end(), path); }
+bool SourceTree::has(std::string_view path) const { return std::ranges::binary_search(paths_, path, std::less<>()); }
 
 SourceFile SourceTree::read(const std::string& path) const { return {path, decode_text(reader_(path))}; }
 

@@ -184,7 +184,7 @@ class Surveyor {
 
   // A path may also lead into a submodule, which is listed as one file.
   [[nodiscard]] std::optional<std::string> find_listed(std::string_view path) const {
-    if (!tree_.below(path).empty()) return std::string(path);
+    if (!path.empty() && !tree_.below(path).empty()) return std::string(path);
     while (!path.empty() && !tree_.has(path)) path = parent_directory(path);
     return path.empty() ? std::nullopt : std::optional<std::string>(path);
   }
@@ -198,8 +198,11 @@ class Surveyor {
     std::vector<size_t> targets;
     if (const std::optional<std::string> path = requirement.path) {
       targets = keep_at(*path, manifest.ecosystem);
-      requirement.path = find_listed(*path);
-      if (!requirement.path) warn(concat("the dependency's path ", in_quotes(*path), " is not in the repository"));
+      if (targets.empty()) requirement.path = find_listed(*path);
+      if (!requirement.path) {
+        warn(path->empty() ? "the dependency's path is the top, which holds no package"
+                           : concat("the dependency's path ", in_quotes(*path), " is not in the repository"));
+      }
     }
     if (!requirement.path) targets = find_by_name(index, requirement.name);
     if (targets.empty() && !requirement.path) {

@@ -76,6 +76,15 @@ TEST_CASE("a dependency whose code a rule hides is an error") {
         "app/pyproject.toml: error: 'app' needs 'lib' for its tests, but a change there does not select it\n");
 }
 
+TEST_CASE("a path to a plain directory is judged by its code, not by its README or its owner's edge") {
+  const Files files = {{"app/package.json", package_json("app", R"("dependencies": {"x": "link:../lib/kit"})")},
+                       {"lib/kit/README.md", ""}};
+  const std::string yaml = "packages: {lib: {root: lib}, app: {root: app, depends: lib}}\n";
+  CHECK(audited(yaml + "rules: [{match: '**/*.md', run: none}]", files) == "");
+  CHECK(audited(yaml + "rules: [{inside: kit/, as: tests}]", files) ==
+        "app/package.json: error: 'app' needs 'lib/kit' to build, but a change there does not select it\n");
+}
+
 TEST_CASE("a manifest below a root speaks for that package") {
   Files files = app_needing_lib("build");
   files["app/bench/pyproject.toml"] = files["app/pyproject.toml"];
