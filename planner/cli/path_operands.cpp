@@ -37,7 +37,8 @@ std::optional<std::string> below_top(const fs::path& top, const fs::path& path) 
 size_t existing_segments(fs::path directory, const fs::path& relative) {
   size_t count = 0;
   for (const fs::path& segment : relative) {
-    if (!fs::exists(status_on_disk(directory /= segment))) break;
+    directory /= segment;
+    if (!fs::exists(status_on_disk(directory))) break;
     ++count;
   }
   return count;

@@ -120,6 +120,7 @@ class ExplainWriter {
     page_.paragraph(join_some(paths, page_.screen().limit(1)), group.jobs == 0 ? Tone::cyan : tone);
     add_steps(group.steps);
     std::vector<std::string> ids;
+    ids.reserve(group.tasks.size());
     for (const TaskId task : group.tasks) ids.push_back(map_.tasks[task].id);
     if (group.jobs != 0) {
       add_step("runs", concat(amount(group.jobs, "job"), ": ",
