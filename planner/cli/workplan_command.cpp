@@ -83,7 +83,7 @@ Command workplan_command() {
               {"--versions", "FILE", "Where the bindings' roots are listed. Default: ci/versions.yml."},
           },
           run_workplan,
-          "ciplan workplan --merge-base \"$BASE\" --baseline-run-id \"$RUN\""};
+          R"(ciplan workplan --merge-base "$BASE" --baseline-run-id "$RUN")"};
 }
 
 }  // namespace ciplan::cli

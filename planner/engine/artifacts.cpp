@@ -59,7 +59,7 @@ class ArtifactResolver {
     unfollowed_.push_back(task);
   }
 
-  void follow(TaskId task) {
+  void follow(TaskId running) {
     const auto first_time = [](std::vector<bool>& seen) {
       return [&seen](uint32_t node) {
         const bool fresh = !seen[node];
@@ -67,10 +67,10 @@ class ArtifactResolver {
         return fresh;
       };
     };
-    walk_references(map_.with, task, first_time(seen_with_), [&](TaskId partner) {
-      run_wholly(partner, Reason::Kind::with, task, "it runs whenever " + map_.tasks[task].id + " does");
+    walk_references(map_.with, running, first_time(seen_with_), [&](TaskId partner) {
+      run_wholly(partner, Reason::Kind::with, running, "it runs whenever " + map_.tasks[running].id + " does");
     });
-    walk_references(map_.needs, task, first_time(seen_needs_), [&](TaskId needed) { provide({needed, task}); });
+    walk_references(map_.needs, running, first_time(seen_needs_), [&](TaskId needed) { provide({needed, running}); });
   }
 
   Reason reason_after(TaskId cause, TaskId task, Reason::Kind kind, std::string text) {

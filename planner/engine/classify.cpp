@@ -206,7 +206,7 @@ void Classifier::add_content_verdicts(std::string_view path, FileMode mode) {
     }
   });
   std::ranges::sort(inside);
-  inside.erase(std::unique(inside.begin(), inside.end()), inside.end());
+  inside.erase(std::ranges::unique(inside).begin(), inside.end());
   for (const Owner& owner : owners_) {
     apply_rules_to_content(path, mode, owner, owner.unit && std::erase(inside, *owner.unit) != 0);
   }

@@ -135,7 +135,7 @@ std::vector<TaskId> Loader::selected_by(const Value& selectors) {
     if (one_package) spend(tasks.size() / Reader::list(selectors).size(), item.place);
   }
   std::ranges::sort(tasks);
-  tasks.erase(std::unique(tasks.begin(), tasks.end()), tasks.end());
+  tasks.erase(std::ranges::unique(tasks).begin(), tasks.end());
   return tasks;
 }
 

@@ -160,7 +160,7 @@ void read_lines(Loader& loader) {
       line.series = parse_series(*series).value_or(line.series);
       if (line.series.empty()) {
         reader.report(text["series"].place, concat(in_quotes(*series), " is not a series"),
-                      "give the leading numbers of its versions, such as \"13\" or \"12.9\"");
+                      R"(give the leading numbers of its versions, such as "13" or "12.9")");
       }
     }
     line.vars = reader.fields(text["vars"]);

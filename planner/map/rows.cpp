@@ -106,10 +106,11 @@ class RowsBuilder {
     if (first_use) opened.push_back(path);
     try {
       const ParsedFile* file = loader_.rows_files ? loader_.rows_files(path) : nullptr;
+      if (file != nullptr && first_use) loader_.rows_file_bytes += file->source.text.size();
       if (file == nullptr) {
         loader_.reader.report(place, concat("the rows file ", in_quotes(path), " does not exist"),
                               "give its path from the top of the repository, and commit it");
-      } else if (first_use && (loader_.rows_file_bytes += file->source.text.size()) > limits::file_bytes) {
+      } else if (loader_.rows_file_bytes > limits::file_bytes) {
         throw Error(
             Exit::bad_input,
             {problem_at(loader_.reader.file(), place,

@@ -27,7 +27,7 @@ std::string roff_options(const std::vector<Option>& options) {
 }
 
 std::string manual_page(const std::vector<Command>& commands) {
-  std::string out = concat(".TH CIPLAN 1 \"\" \"ciplan ", embedded::version, "\"\n", R"(.SH NAME
+  std::string out = concat(R"(.TH CIPLAN 1 "" "ciplan )", embedded::version, "\"\n", R"(.SH NAME
 ciplan \- say which builds, tests and releases a git change needs
 .SH SYNOPSIS
 \fBciplan\fR [\fICOMMAND\fR] [\fIOPTIONS\fR]

@@ -63,7 +63,7 @@ void check_syntax(std::string_view pattern) {
 // Expands from `at` to the end of the pattern, or of one choice of the enclosing braces.
 std::vector<std::string> expand_braces(std::string_view pattern, size_t& at, bool nested) {
   std::vector<std::string> results = {""};
-  while (at < pattern.size() && !(nested && (pattern[at] == ',' || pattern[at] == '}'))) {
+  while (at < pattern.size() && (!nested || (pattern[at] != ',' && pattern[at] != '}'))) {
     if (pattern[at] != '{') {
       const size_t end = token_end(pattern, at);
       for (std::string& result : results) result += pattern.substr(at, end - at);
@@ -101,7 +101,7 @@ std::vector<std::string> path_segments(std::string_view pattern, std::string_vie
   // `dir/**` is what lies below dir, not a file of that name.
   if (!segments.empty() && segments.back() == any_segments) segments.emplace_back("*");
   const auto both_any = [](const std::string& a, const std::string& b) { return a == any_segments && a == b; };
-  segments.erase(std::unique(segments.begin(), segments.end(), both_any), segments.end());
+  segments.erase(std::ranges::unique(segments, both_any).begin(), segments.end());
   return segments;
 }
 

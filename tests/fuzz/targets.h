@@ -30,7 +30,8 @@ inline void check_refusal(const Error& error) {
 
 inline void check_plans(const Map& map, std::string_view paths) {
   const Plan everything = plan_everything(map);
-  promise(everything.tasks.size() == map.tasks.size(), "a full plan has every task");
+  promise(everything.tasks.size() + everything.dropped.size() == map.tasks.size(),
+          "a full plan accounts for every task");
   ChangedPaths changed;
   FingerprintBuilder builder(map);
   for (const std::string_view path : split(paths, '\n')) {

@@ -48,7 +48,7 @@ std::string RandomRepository::map_text(bool with_unless) {
 }
 
 std::string RandomRepository::path() {
-  const std::string top = pick({"p0", "p1", "p2", "p3", "lib", "old", "ci"});
+  std::string top = pick({"p0", "p1", "p2", "p3", "lib", "old", "ci"});
   if (one_in(15)) return top;
   if (one_in(10)) return top + pick({"/src", "/tests"});
   return top + pick({"/", "/", "/src/", "/tests/"}) + pick({"a", "b", "c.md"});
