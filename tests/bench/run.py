@@ -13,7 +13,7 @@ from pathlib import Path
 import inputs
 
 TURBO_VERSION = "2.11.14"
-ROUNDS = 5
+ROUNDS = 10
 CIPLAN, WORK = (Path(word).resolve() for word in sys.argv[1:3])
 PLAN = [str(CIPLAN), "plan", "--base", "HEAD^"]
 DIFF = ["git", "diff", "--name-only", "HEAD^", "HEAD"]
@@ -32,6 +32,7 @@ def repository(name: str, write: Callable[[Path], None]) -> Path:
         subprocess.run(["rm", "-rf", WORK / "unfinished"], check=True)
         write(WORK / "unfinished")
         (WORK / "unfinished").rename(folder)
+    output(["git", "read-tree", "HEAD"], folder)  # The index that a checkout leaves.
     return folder
 
 
@@ -51,14 +52,18 @@ def mebibytes(command: list[str], folder: Path) -> float:
     return int((WORK / "memory").read_text()) / 1024
 
 
-def row(case: str, command: list[str], git: list[str], folder: Path, runs: int) -> float:
+def row(case: str, command: list[str], git: list[str], folder: Path, runs: int) -> None:
     ours, theirs = milliseconds([command, git], folder, runs)
     memory = mebibytes(command, folder)
     print(f"| {case} | {ours:.1f} ms | `git {git[1]}` {theirs:.1f} ms | {ours / theirs:.2f} | {memory:.0f} MiB |", flush=True)
-    return ours
 
 
-def time_turborepo(folder: Path) -> tuple[float, int]:
+def row_without_index(git: list[str], folder: Path, runs: int) -> None:
+    (folder / ".git/index").unlink()
+    row("the same with no index, as in a bare clone", PLAN, git, folder, runs)
+
+
+def time_turborepo(folder: Path) -> tuple[list[float], int]:
     """Its own binary, without the Node.js launcher. Stops if the two tools select different packages."""
     tools = WORK / f"turbo-{TURBO_VERSION}"
     if not tools.exists():
@@ -66,11 +71,13 @@ def time_turborepo(folder: Path) -> tuple[float, int]:
     binary = next(path for path in sorted(tools.glob("node_modules/**/bin/turbo")) if "-64" in str(path) or "-arm64" in str(path))
     output(["git", "checkout", "-qf", "main"], folder)
     query = [str(binary), "query", "affected", "--base", "HEAD^", "--head", "HEAD"]
-    theirs = {item["package"]["name"] for item in json.loads(output(query, folder))["data"]["affectedTasks"]["items"]}
+    # It also lists the unchanged builds that these depend on, so its tests tell which packages are affected.
+    tasks = json.loads(output(query, folder))["data"]["affectedTasks"]["items"]
+    theirs = {task["package"]["name"] for task in tasks if task["name"] == "test"}
     ours = {task["package"] for task in json.loads(output(PLAN, folder))["tasks"]}
     if not ours or ours != theirs:
         raise SystemExit(f"ciplan selects {len(ours)} packages and Turborepo {len(theirs)}: {sorted(ours ^ theirs)[:10]}")
-    return milliseconds([query], folder, 3, rounds=1)[0], len(ours)
+    return milliseconds([PLAN, query, [*query, "--packages"]], folder, 2, rounds=3), len(ours)
 
 
 def main() -> None:
@@ -82,20 +89,23 @@ def main() -> None:
     tenth = repository("tenth-rewritten", lambda folder: inputs.monorepo(folder, 2_000, 50, 10_000, inputs.layered))
     short = repository("short-chain", lambda folder: inputs.monorepo(folder, 2_000, 2, 1, inputs.chained))
     long = repository("long-chain", lambda folder: inputs.monorepo(folder, 20_000, 2, 1, inputs.chained))
-    turborepo, selected = time_turborepo(large)
+    (ours, tasks, packages), selected = time_turborepo(large)
 
     print("| case | ciplan | git | ratio | memory |\n|---|---|---|---|---|")
-    row("cuda-python's map, one commit, 1,000 files", PLAN, DIFF, cuda, 60)
-    ours = row("2,000 packages, 100,000 files, 20 changed", PLAN, LS_TREE, large, 8)
-    row("the same with `symlinks: []`", [*PLAN, "--config", "no-symlinks.yml"], LS_TREE, large, 8)
+    row("cuda-python's map, one commit, 1,000 files", PLAN, DIFF, cuda, 40)
+    row_without_index(DIFF, cuda, 40)
+    row("2,000 packages, 100,000 files, 20 changed", PLAN, LS_TREE, large, 4)
+    row("the same with `symlinks: []`", [*PLAN, "--config", "no-symlinks.yml"], LS_TREE, large, 4)
     row("the same with `--fingerprints`", [*PLAN, "--fingerprints"], LS_TREE, large, 4)
+    row_without_index(LS_TREE, large, 4)
     row("20,000 packages, 1,000,000 files, 200 changed", PLAN, LS_TREE, huge, 2)
     row("2,000 packages, 10,000 files changed", PLAN, DIFF, tenth, 2)
     row("2,000 packages, 100,000 files changed", PLAN, DIFF, rewritten, 2)
     row("a chain of 2,000 dependencies", PLAN, LS_TREE, short, 4)
     row("a chain of 20,000 dependencies", PLAN, LS_TREE, long, 2)
-    print(f"\nTurborepo {TURBO_VERSION} selects the same {selected} of the 2,000 packages in {turborepo:.0f} ms: ", end="")
-    print(f"{turborepo / ours:.0f} times as long.")
+    print(f"\nBoth select {selected} of the 2,000 packages.\n\n| command | time | ratio to ciplan |\n|---|---|---|")
+    for name, time in (("ciplan plan", ours), ("turbo query affected", tasks), ("turbo query affected --packages", packages)):
+        print(f"| `{name}` | {time:.0f} ms | {time / ours:.0f} |")
 
 
 if __name__ == "__main__":
