@@ -11,7 +11,7 @@ FoundBases unknown_base(std::string message, std::string hint) {
   return {{}, Problem{std::move(message), std::move(hint)}};
 }
 
-void add_links(Workspace& workspace, const Map& map, const git::Commit& head, FoundChange& change) {
+void add_links(const Workspace& workspace, const Map& map, const git::Commit& head, FoundChange& change) {
   const git::Symlinks links = workspace.symlinks(map, head);
   links.add_changed(change.paths);
   if (links.unreadable().empty()) return;
@@ -56,7 +56,7 @@ FoundBases find_bases(const Workspace& workspace, const Base& base, const git::C
   return found;
 }
 
-FoundChange find_change(Workspace& workspace, const Map& map, const Base& base, const git::Commit& head) {
+FoundChange find_change(const Workspace& workspace, const Map& map, const Base& base, const git::Commit& head) {
   FoundChange change;
   FoundBases bases = find_bases(workspace, base, head, change.lack);
   change.unknown = std::move(bases.unknown);

@@ -38,6 +38,6 @@ struct FoundChange {
   Lack lack = {};
 };
 
-FoundChange find_change(Workspace& workspace, const Map& map, const Base& base, const git::Commit& head);
+FoundChange find_change(const Workspace& workspace, const Map& map, const Base& base, const git::Commit& head);
 
 }  // namespace ciplan::cli

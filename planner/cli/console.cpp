@@ -11,6 +11,11 @@ namespace ciplan::cli {
 
 void print(std::string_view text) { write_stream(STDOUT_FILENO, "standard output", text); }
 
+void print_and_exit(std::string_view text) {
+  print(text);
+  std::exit(static_cast<int>(Exit::done));
+}
+
 void tell(std::string_view text) {
   try {
     write_stream(STDERR_FILENO, "standard error", text);

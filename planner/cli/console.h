@@ -15,6 +15,9 @@ namespace ciplan::cli {
 // As given: what came from outside must already be `printable`, or JSON. Throws if it cannot be written.
 void print(std::string_view text);
 
+// The same, then ends the process as done, which spares freeing a large map and plan piece by piece.
+[[noreturn]] void print_and_exit(std::string_view text);
+
 // To standard error. A failure to write there is ignored, since it could not be reported.
 void tell(std::string_view text);
 void warn(const Problem& warning);

@@ -40,7 +40,7 @@ std::optional<std::vector<TaskId>> tasks_of_operand(const Workspace& workspace, 
 }
 
 Exit run_explain(const Arguments& arguments) {
-  Workspace workspace(arguments);
+  const Workspace workspace(arguments);
   const Map map = load_local_map(workspace, arguments);
   std::vector<std::string> paths;
   std::vector<TaskId> tasks;

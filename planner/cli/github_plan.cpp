@@ -43,7 +43,7 @@ void publish_plan(const Arguments& arguments, const Map& map, const Plan& plan, 
 }
 
 // A fingerprint that covers an unread link changes with every commit.
-void want_link_targets(Workspace& workspace, const Map& map, const git::Commit& head, Wants& wants) {
+void want_link_targets(const Workspace& workspace, const Map& map, const git::Commit& head, Wants& wants) {
   if (!workspace.repository().is_partial()) return;
   const git::Symlinks links = workspace.symlinks(map, head);
   for (const git::Symlinks::Unreadable& link : links.unreadable()) wants.insert("object " + link.blob.hex());
@@ -66,7 +66,7 @@ void add_drift(const Workspace& workspace, const Map& map, const git::Commit& he
 void plan_event(const Arguments& arguments, Wants& wants) {
   const bool can_fetch = arguments.has("--lacking");
   const github::Event event = runner_event();
-  Workspace workspace(arguments, environment("GITHUB_WORKSPACE"));
+  const Workspace workspace(arguments, environment("GITHUB_WORKSPACE"));
   if (const std::string given = arguments.value("--head").value_or("");
       git::parse_object_id(given) && !workspace.repository().resolve(given)) {
     wants.insert("commit " + given);

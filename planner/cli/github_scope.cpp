@@ -27,7 +27,7 @@ std::vector<std::string> parse_tag_list(std::string_view text) {
 struct ScopeFinder {
   const Arguments& arguments;
   const github::Event& event;
-  Workspace& workspace;
+  const Workspace& workspace;
   const Map& map;
   const git::Commit& head;
   Planning& planning;
@@ -135,8 +135,8 @@ struct ScopeFinder {
 
 }  // namespace
 
-RunScope select_run_scope(const Arguments& arguments, const github::Event& event, Workspace& workspace, const Map& map,
-                          const git::Commit& head, Planning& planning, Wants& wants) {
+RunScope select_run_scope(const Arguments& arguments, const github::Event& event, const Workspace& workspace,
+                          const Map& map, const git::Commit& head, Planning& planning, Wants& wants) {
   return ScopeFinder{arguments, event, workspace, map, head, planning, wants}.find();
 }
 

@@ -18,7 +18,7 @@ struct RunScope {
 };
 
 // --base, --since, --tag and --all win over the event.
-RunScope select_run_scope(const Arguments& arguments, const github::Event& event, Workspace& workspace, const Map& map,
-                          const git::Commit& head, Planning& planning, Wants& wants);
+RunScope select_run_scope(const Arguments& arguments, const github::Event& event, const Workspace& workspace,
+                          const Map& map, const git::Commit& head, Planning& planning, Wants& wants);
 
 }  // namespace ciplan::cli

@@ -25,7 +25,7 @@ bool asks_for_marks(const Arguments& arguments) {
 Exit run_graph(const Arguments& arguments) {
   GraphOptions options = {.format = chosen_format(arguments), .only_affected = arguments.has("--only-affected")};
   if (options.format == GraphFormat::mermaid && !arguments.has("--long")) options.limits = mermaid_limits;
-  Workspace workspace(arguments);
+  const Workspace workspace(arguments);
   const Map map = load_local_map(workspace, arguments);
   std::optional<LocalPlan> local;
   if (asks_for_marks(arguments)) {

@@ -20,7 +20,7 @@ std::string abbreviated(const ObjectId& id) { return id.hex().substr(0, 7); }
 
 class LocalPlanner {
  public:
-  LocalPlanner(Workspace& workspace, const Map& map, const Arguments& arguments)
+  LocalPlanner(const Workspace& workspace, const Map& map, const Arguments& arguments)
       : workspace_(workspace),
         map_(map),
         arguments_(arguments),
@@ -139,7 +139,7 @@ class LocalPlanner {
     return count == 0 ? "" : concat(", ", with_commas(static_cast<size_t>(count)), " uncommitted");
   }
 
-  Workspace& workspace_;
+  const Workspace& workspace_;
   const Map& map_;
   const Arguments& arguments_;
   bool on_disk_;
@@ -171,7 +171,7 @@ Map load_local_map(const Workspace& workspace, const Arguments& arguments) {
   return workspace.load_map(uses_work_tree(workspace, arguments) ? std::nullopt : std::optional(workspace.head()));
 }
 
-LocalPlan make_local_plan(Workspace& workspace, const Map& map, const Arguments& arguments,
+LocalPlan make_local_plan(const Workspace& workspace, const Map& map, const Arguments& arguments,
                           const std::vector<std::string>& paths) {
   const std::string_view source = arguments.one_of({"--base", "--since", "--tag"});
   if (!paths.empty() && (!source.empty() || arguments.has("--head"))) {

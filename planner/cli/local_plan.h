@@ -29,7 +29,7 @@ struct LocalPlan {
 };
 
 // With `paths`, for a change to just those.
-LocalPlan make_local_plan(Workspace& workspace, const Map& map, const Arguments& arguments,
+LocalPlan make_local_plan(const Workspace& workspace, const Map& map, const Arguments& arguments,
                           const std::vector<std::string>& paths);
 
 }  // namespace ciplan::cli

@@ -28,7 +28,7 @@ bool holds_any_unit(const std::set<UnitId>& changed, const Releasable& releasabl
 
 class PendingSearch {
  public:
-  PendingSearch(Workspace& workspace, const Map& map, const git::Commit& head)
+  PendingSearch(const Workspace& workspace, const Map& map, const git::Commit& head)
       : repository_(workspace.repository()),
         head_(head),
         links_(workspace.symlinks(map, head)),
@@ -127,7 +127,7 @@ class PendingSearch {
 
 }  // namespace
 
-FoundPending find_pending(Workspace& workspace, const Map& map, const git::Commit& head) {
+FoundPending find_pending(const Workspace& workspace, const Map& map, const git::Commit& head) {
   if (std::ranges::none_of(map.packages, [](const Package& package) { return package.release.has_value(); })) {
     return {{}, {{"no package has a 'release'", "give one a 'release' with a 'tag', such as \"v{version}\""}}};
   }

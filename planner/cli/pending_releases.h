@@ -14,6 +14,6 @@ struct FoundPending {
 };
 
 // What a shallow or partial clone cannot show to be unchanged is listed, with a warning.
-FoundPending find_pending(Workspace& workspace, const Map& map, const git::Commit& head);
+FoundPending find_pending(const Workspace& workspace, const Map& map, const git::Commit& head);
 
 }  // namespace ciplan::cli

@@ -39,16 +39,33 @@ FoundChange listed_change(const Workspace& workspace, const Arguments& arguments
                         "use --base or --since to have links followed"}}};
 }
 
+// A list of paths needs no repository, so it is the way out where libgit2 cannot read one.
+Workspace open_workspace(const Arguments& arguments, std::vector<Problem>& warnings) {
+  if (!arguments.has("--paths-from") || arguments.has("--head") || arguments.has("--fingerprints") ||
+      arguments.has("--receipts"))
+    return Workspace(arguments);
+  try {
+    Workspace workspace(arguments);
+    static_cast<void>(workspace.find_head());
+    return workspace;
+  } catch (const Error& error) {
+    if (error.exit() != Exit::environment) throw;
+    warnings.push_back({"the map is read from disk, not from a commit: " + error.problems()[0].message});
+    return Workspace::on_disk(arguments);
+  }
+}
+
 Exit run_plan(const Arguments& arguments) {
   const std::string_view source = chosen_change(arguments);
   if (arguments.has("--github")) return plan_for_github(arguments);
   const bool compares = source == "--base" || source == "--since";
-  Workspace workspace(arguments);
+  std::vector<Problem> warnings;
+  const Workspace workspace = open_workspace(arguments, warnings);
   const std::optional<git::Commit> head = compares ? workspace.head() : workspace.find_head();
-  if (compares) workspace.start_finding_symlinks(*head);
   const Map map = workspace.load_map(head);
 
   Planning planning(workspace, map, head, arguments);
+  planning.warnings = std::move(warnings);
   if (compares)
     planning.select_change(find_change(workspace, map, {*arguments.value(source), source == "--base"}, *head));
   if (source == "--paths-from") planning.select_change(listed_change(workspace, arguments));
@@ -59,8 +76,7 @@ Exit run_plan(const Arguments& arguments) {
 
   const Plan plan = planning.finish();
   warn(plan.warnings);
-  print(plan_json(map, plan));
-  return Exit::done;
+  print_and_exit(plan_json(map, plan));
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ std::vector<Problem> drift_warnings(const Workspace& workspace, const Map& map, 
 }
 
 Exit run_preview(const Arguments& arguments) {
-  Workspace workspace(arguments);
+  const Workspace workspace(arguments);
   const Map map = load_local_map(workspace, arguments);
   const LocalPlan local = make_local_plan(workspace, map, arguments, arguments.values("PATH"));
   const Screen screen = output_screen(arguments);

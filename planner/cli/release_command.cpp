@@ -61,7 +61,7 @@ Exit plan_release(const Workspace& workspace, const Arguments& arguments, std::s
   return Exit::done;
 }
 
-Exit list_pending(Workspace& workspace, const Arguments& arguments) {
+Exit list_pending(const Workspace& workspace, const Arguments& arguments) {
   for (const Option& option : adjusting_options()) {
     if (arguments.has(option.name))
       throw Error(Exit::bad_input, concat(option.name, " does not go with --pending"), "leave it out");
@@ -78,7 +78,7 @@ Exit list_pending(Workspace& workspace, const Arguments& arguments) {
 Exit run_release(const Arguments& arguments) {
   const std::string_view job = arguments.one_of({"TAG", "--pending"});
   if (job.empty()) throw Error(Exit::bad_input, "release needs a tag", "give one, or --pending to see what is waiting");
-  Workspace workspace(arguments);
+  const Workspace workspace(arguments);
   return job == "TAG" ? plan_release(workspace, arguments, *arguments.value("TAG"))
                       : list_pending(workspace, arguments);
 }

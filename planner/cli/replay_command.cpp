@@ -41,7 +41,8 @@ git::FirstParents commits_in_range(const Workspace& workspace, const std::string
   return found;
 }
 
-Replay replay_commits(Workspace& workspace, const Map& map, const Settings& settings, const git::FirstParents& range) {
+Replay replay_commits(const Workspace& workspace, const Map& map, const Settings& settings,
+                      const git::FirstParents& range) {
   const git::Repository& repository = workspace.repository();
   Replayer replayer(map, settings);
   std::optional<ObjectId> parent_tree;
@@ -74,7 +75,7 @@ Exit run_replay(const Arguments& arguments) {
   const std::optional<std::string> page = arguments.value("--html");
   if (page == "" || (page == "-" && arguments.has("--json")))
     throw Error(Exit::bad_input, "--html needs the name of a file", "for example: --html replay.html");
-  Workspace workspace(arguments);
+  const Workspace workspace(arguments);
   const std::string range = *arguments.value("RANGE");
   const git::FirstParents commits = commits_in_range(workspace, range);
   Map map = load_local_map(workspace, arguments);

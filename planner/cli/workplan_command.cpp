@@ -37,7 +37,7 @@ Exit run_workplan(const Arguments& arguments) {
   const std::string run_id = arguments.value("--baseline-run-id").value_or("");
   const std::string tag = arguments.value("--release-tag").value_or("");
 
-  Workspace workspace(arguments, environment("GITHUB_WORKSPACE"));
+  const Workspace workspace(arguments, environment("GITHUB_WORKSPACE"));
   const std::vector<compat::BindingsRoot> roots =
       compat::read_bindings_config(read_versions_file(workspace, arguments));
   const Map map = compat::load_workplan_map(read_workplan_map(arguments), roots);

@@ -125,11 +125,23 @@ const std::vector<std::string>& map_locations() {
 Workspace::Workspace(const Arguments& arguments, const std::optional<std::string>& trusted)
     : directory_(arguments.value("--repo").value_or(".")),
       config_(arguments.value("--config")),
-      head_revision_(arguments.value("--head")),
-      repository_(git::Repository::discover(directory_, trust_from_environment(trusted))) {
+      head_revision_(arguments.value("--head")) {
+  const git::Trust trust = trust_from_environment(trusted);
+  repository_ = git::Repository::discover(directory_, trust);
   if (repository_ || arguments.has("--repo")) return;
-  if (const auto git_directory = environment("GIT_DIR"))
-    repository_ = git::Repository::discover(*git_directory, trust_from_environment(trusted));
+  if (const auto git_directory = environment("GIT_DIR")) repository_ = git::Repository::discover(*git_directory, trust);
+}
+
+Workspace::Workspace(std::string top, std::optional<std::string> config)
+    : directory_(std::move(top)), config_(std::move(config)) {}
+
+Workspace Workspace::on_disk(const Arguments& arguments) {
+  const std::string given = arguments.value("--repo").value_or(".");
+  std::error_code absent;
+  for (fs::path top = fs::canonical(given, absent); top.has_relative_path(); top = top.parent_path()) {
+    if (fs::exists(top / ".git", absent)) return {top.string(), arguments.value("--config")};
+  }
+  return {given, arguments.value("--config")};
 }
 
 const git::Repository& Workspace::repository() const {
@@ -174,24 +186,7 @@ Map Workspace::load_map(const std::optional<git::Commit>& commit) const {
   return map;
 }
 
-void Workspace::start_finding_symlinks(const git::Commit& commit) {
-  searched_tree_ = commit.tree;
-  std::packaged_task<git::Symlinks(const std::stop_token&)> search(
-      [&repository = repository(), tree = commit.tree](const std::stop_token& stop) {
-        return git::Symlinks::find(repository, tree, nullptr, stop);
-      });
-  found_symlinks_ = search.get_future();
-  try {
-    symlink_search_ = std::jthread(std::move(search));
-  } catch (const std::system_error&) {
-    found_symlinks_ = {};  // No thread is to be had, so `symlinks` does the search itself.
-  }
-}
-
-git::Symlinks Workspace::symlinks(const Map& map, const git::Commit& commit) {
-  if (found_symlinks_.valid() && searched_tree_ == commit.tree && !map.symlinks) return found_symlinks_.get();
-  symlink_search_.request_stop();
-  found_symlinks_ = {};
+git::Symlinks Workspace::symlinks(const Map& map, const git::Commit& commit) const {
   return git::Symlinks::find(repository(), commit.tree, map.symlinks ? &*map.symlinks : nullptr);
 }
 

@@ -1,10 +1,8 @@
 // Where a command works: the repository, if there is one, and the map. Made from --repo and --config.
 #pragma once
 
-#include <future>
 #include <optional>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "cli/command.h"
@@ -21,9 +19,9 @@ class Workspace {
  public:
   // `trusted` is a directory that may belong to another user.
   explicit Workspace(const Arguments& arguments, const std::optional<std::string>& trusted = {});
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
-  ~Workspace() = default;
+
+  // The work tree as plain files, for when its repository cannot be read.
+  static Workspace on_disk(const Arguments& arguments);
 
   [[nodiscard]] bool has_repository() const { return repository_.has_value(); }
 
@@ -46,20 +44,16 @@ class Workspace {
   // is read from disk.
   [[nodiscard]] Map load_map(const std::optional<git::Commit>& commit) const;
 
-  // Starts to look for the commit's links on another thread, so that this overlaps reading the map.
-  void start_finding_symlinks(const git::Commit& commit);
-
   // The links of the commit that the map follows.
-  git::Symlinks symlinks(const Map& map, const git::Commit& commit);
+  [[nodiscard]] git::Symlinks symlinks(const Map& map, const git::Commit& commit) const;
 
  private:
+  Workspace(std::string top, std::optional<std::string> config);
+
   std::string directory_;
   std::optional<std::string> config_;
   std::optional<std::string> head_revision_;
   std::optional<git::Repository> repository_;
-  ObjectId searched_tree_;
-  std::future<git::Symlinks> found_symlinks_;
-  std::jthread symlink_search_;  // Last, so that it ends before what it reads.
 };
 
 }  // namespace ciplan::cli

@@ -94,10 +94,8 @@ Fingerprints FingerprintBuilder::finish(const Settings& settings) const {
     result.tasks_.add(Sha256().text(map_.tasks[task].id).bytes(with_needs[task.index]).digest());
 
   Sha256 common;
-  common.text(fingerprint_format)
-      .bytes(map_.digest)
-      .bytes(everything_.digest())
-      .number(static_cast<uint32_t>(settings.size()));
+  add_fields(common.text(fingerprint_format), map_.document.items);
+  common.bytes(everything_.digest()).number(static_cast<uint32_t>(settings.size()));
   for (const auto& [key, value] : settings) common.text(key).text(value);
   for (const Row& row : map_.rows) {
     Sha256 hash = common;

@@ -5,8 +5,10 @@
 
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 
 #include "git/repository.h"
 
@@ -38,6 +40,16 @@ class Out {
   typename Pointer::pointer raw_ = nullptr;
 };
 
+struct HashObjectId {
+  size_t operator()(const ObjectId& id) const noexcept {
+    size_t hash = 0;
+    std::memcpy(&hash, id.bytes.data(), sizeof(hash));
+    return hash;
+  }
+};
+
+using TreeSet = std::unordered_set<ObjectId, HashObjectId>;
+
 struct Repository::Handles {
   Owned<git_repository, git_repository_free> repository;
   Owned<git_odb, git_odb_free> objects;
@@ -46,6 +58,7 @@ struct Repository::Handles {
   std::string work_tree;
   bool is_partial = false;
   bool has_reftable = false;
+  mutable std::optional<TreeSet> link_free_trees;  // Read when first asked for.
 
   [[nodiscard]] bool setting(const char* name, bool fallback) const;
 };
@@ -53,7 +66,7 @@ struct Repository::Handles {
 // Starts libgit2 and sets its global options, once.
 void start_library();
 
-// The cause of this thread's last failure in libgit2.
+// The cause of the last failure in libgit2.
 std::string last_failure();
 
 // Throws "cannot ACTION: cause" for a negative status.

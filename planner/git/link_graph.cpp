@@ -12,8 +12,8 @@ namespace {
 // Finds the wanted links, then those below each directory that a link leads to.
 class LinkSearch {
  public:
-  LinkSearch(LinkSource& source, PathTable& paths, const GlobList* where, std::stop_token stop)
-      : source_(source), paths_(paths), resolver_(source, paths), where_(where), stop_(std::move(stop)) {}
+  LinkSearch(LinkSource& source, PathTable& paths, const GlobList* where)
+      : source_(source), paths_(paths), resolver_(source, paths), where_(where) {}
 
   void add_if_wanted(const TrackedFile& link) {
     if (is_wanted(link.path)) add(link);
@@ -23,14 +23,12 @@ class LinkSearch {
     if (where_ != nullptr && where_->empty()) return;
     source_.find_links(
         "", source_.top(),
-        [&](std::string_view directory) {
-          return !stop_.stop_requested() && (where_ == nullptr || where_->may_match_below(directory));
-        },
+        [&](std::string_view directory) { return where_ == nullptr || where_->may_match_below(directory); },
         [&](const TrackedFile& link) { add_if_wanted(link); });
   }
 
   std::vector<LinkGraph::Link> follow_all() {
-    for (size_t next = 0; next < links_.size() && !stop_.stop_requested(); ++next) {
+    for (size_t next = 0; next < links_.size(); ++next) {
       links_[next].route = resolver_.follow_link(links_[next].path);
       const std::optional<PathId> end = links_[next].route.end;
       if (where_ != nullptr && end && paths_[*end].is(FileMode::directory)) find_below(*end);
@@ -53,8 +51,7 @@ class LinkSearch {
     }
     const PathTable::Node& node = paths_[directory];
     source_.find_links(
-        node.path, *node.entry,
-        [&](std::string_view below) { return !stop_.stop_requested() && !searched_.contains(below); },
+        node.path, *node.entry, [&](std::string_view below) { return !searched_.contains(below); },
         [&](const TrackedFile& link) { add(link); });
     searched_.insert(node.path);
   }
@@ -63,7 +60,6 @@ class LinkSearch {
   PathTable& paths_;
   PathResolver resolver_;
   const GlobList* where_;
-  std::stop_token stop_;
   std::vector<LinkGraph::Link> links_;
   std::unordered_set<PathId> added_;
   std::unordered_set<std::string_view> searched_;  // Directories whose links are all known.
@@ -93,17 +89,15 @@ void spread_causes(const Graph& reversed, std::vector<size_t>& causes, bool unkn
 
 }  // namespace
 
-LinkGraph::LinkGraph(LinkSource& source, const GlobList* where, const std::stop_token& stop,
-                     const std::vector<TrackedFile>* known)
+LinkGraph::LinkGraph(LinkSource& source, const GlobList* where, const std::vector<TrackedFile>* known)
     : paths_(source.top()) {
-  LinkSearch search(source, paths_, where, stop);
+  LinkSearch search(source, paths_, where);
   if (known == nullptr) {
     search.find_wanted();
   } else {
     for (const TrackedFile& link : *known) search.add_if_wanted(link);
   }
   links_ = search.follow_all();
-  if (stop.stop_requested()) links_.clear();
   connect();
 }
 

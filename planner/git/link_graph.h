@@ -6,7 +6,6 @@
 #pragma once
 
 #include <limits>
-#include <stop_token>
 #include <vector>
 
 #include "git/path_resolver.h"
@@ -24,8 +23,7 @@ class LinkGraph {
   };
 
   // Searches the source for the links that `where` matches (null: all), unless `known` lists every link.
-  LinkGraph(LinkSource& source, const GlobList* where, const std::stop_token& stop,
-            const std::vector<TrackedFile>* known = nullptr);
+  LinkGraph(LinkSource& source, const GlobList* where, const std::vector<TrackedFile>* known = nullptr);
 
   [[nodiscard]] const PathTable& paths() const { return paths_; }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "git/handles.h"
 #include "git/tree.h"
 
 namespace ciplan::git {
@@ -31,7 +32,9 @@ class LinkSource {
                           const Visit& visit) = 0;
 };
 
-std::unique_ptr<LinkSource> links_in_tree(const Repository& repository, const ObjectId& tree);
+// The trees in `link_free` are not searched.
+std::unique_ptr<LinkSource> links_in_tree(const Repository& repository, const ObjectId& tree,
+                                          const TreeSet* link_free = nullptr);
 
 // Ids are those of the index, and directories have none.
 std::unique_ptr<LinkSource> links_in_work_tree(const Repository& repository);

@@ -25,14 +25,6 @@ class Object {
   Owned<git_odb_object, git_odb_object_free> handle_;
 };
 
-struct HashObjectId {
-  size_t operator()(const ObjectId& id) const noexcept {
-    size_t hash = 0;
-    std::memcpy(&hash, id.bytes.data(), sizeof(hash));
-    return hash;
-  }
-};
-
 // Whether this kind of clone can lack such an object and be sound.
 bool may_lack(const Repository& repository, git_object_t type);
 

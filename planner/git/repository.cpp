@@ -43,8 +43,7 @@ void refuse_broken_repository(const std::string& start) {
 
 [[noreturn]] void refuse_sha256() {
   throw Error(Exit::environment, "this repository uses SHA-256 object ids, which libgit2 cannot read",
-              "list the change with git diff --name-only --no-renames, and pass it to --paths-from outside the "
-              "repository");
+              "list the change with git diff --name-only --no-renames, and pass it to 'ciplan plan --paths-from -'");
 }
 
 bool is_true(const char* value) {

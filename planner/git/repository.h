@@ -43,7 +43,6 @@ class NotFetched : public Error {
 // Nothing unless the text is 40 hexadecimal digits.
 std::optional<ObjectId> parse_object_id(std::string_view hex);
 
-// Commits, trees and blobs may be read from several threads at once.
 class Repository {
  public:
   // Looks in `directory` and above it. Nothing if it is in no repository; bad input if it does not exist.

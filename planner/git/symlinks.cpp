@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "git/diff.h"
+#include "git/link_free_trees.h"
 #include "git/link_graph.h"
 #include "git/objects.h"
 
@@ -40,15 +41,16 @@ Symlinks::Symlinks(std::shared_ptr<const LinkGraph> graph) : graph_(std::move(gr
   for (const auto& [path, blob] : blobs) unreadable_.push_back({std::string(path), blob});
 }
 
-Symlinks Symlinks::find(const Repository& repository, const ObjectId& tree, const GlobList* where,
-                        const std::stop_token& stop) {
+Symlinks Symlinks::find(const Repository& repository, const ObjectId& tree, const GlobList* where) {
   if (where != nullptr && where->empty()) return {};
-  return Symlinks(std::make_shared<const LinkGraph>(*links_in_tree(repository, tree), where, stop));
+  // A search that the map narrows can be quicker than reading the index.
+  const TreeSet* link_free = where == nullptr ? &link_free_trees(repository) : nullptr;
+  return Symlinks(std::make_shared<const LinkGraph>(*links_in_tree(repository, tree, link_free), where));
 }
 
 Symlinks Symlinks::find_in_work_tree(const Repository& repository, const GlobList* where) {
   if (where != nullptr && where->empty()) return {};
-  return Symlinks(std::make_shared<const LinkGraph>(*links_in_work_tree(repository), where, std::stop_token()));
+  return Symlinks(std::make_shared<const LinkGraph>(*links_in_work_tree(repository), where));
 }
 
 void Symlinks::add_changed(ChangedPaths& changed) const {
@@ -84,7 +86,7 @@ void walk_files_and_targets(const Repository& repository, const ObjectId& tree, 
   });
   if (links.empty()) return;
 
-  const LinkGraph graph(*links_in_tree(repository, tree), where, {}, &links);
+  const LinkGraph graph(*links_in_tree(repository, tree), where, &links);
   const std::vector<Digest> digests = graph.digests();
   const auto path_of = [&](const LinkGraph::Link& link) -> std::string_view { return graph.paths()[link.path].path; };
   for (TrackedFile& link : links) {

@@ -5,7 +5,6 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,9 +30,7 @@ class Symlinks {
  public:
   Symlinks() = default;  // None.
 
-  // After a stop it returns early, and its result means nothing.
-  static Symlinks find(const Repository& repository, const ObjectId& tree, const GlobList* where,
-                       const std::stop_token& stop = {});
+  static Symlinks find(const Repository& repository, const ObjectId& tree, const GlobList* where);
 
   // The links as they are on disk, staged or not.
   static Symlinks find_in_work_tree(const Repository& repository, const GlobList* where);

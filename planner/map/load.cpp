@@ -88,12 +88,6 @@ void warn_of_unreachable_tasks(Loader& loader) {
   }
 }
 
-void hash_document(Sha256& hash, const Value& value) {
-  hash.number(static_cast<uint32_t>(value.kind) | static_cast<uint32_t>(value.items.size() << 8U));
-  hash.text(value.key).text(value.text);
-  for (const Value& item : value.items) hash_document(hash, item);
-}
-
 }  // namespace
 
 void Loader::spend(size_t steps, Place place) {
@@ -141,11 +135,11 @@ std::vector<TaskId> Loader::selected_by(const Value& selectors) {
 
 Map load_map(const SourceFile& file, const RowsFiles& rows_files) {
   std::vector<Problem> mistakes;
-  const Value document = parse_yaml(file, &mistakes);
-  return load_map(file, document, rows_files, std::move(mistakes));
+  Value document = parse_yaml(file, &mistakes);
+  return load_map(file, std::move(document), rows_files, std::move(mistakes));
 }
 
-Map load_map(const SourceFile& file, const Value& document, const RowsFiles& rows_files,
+Map load_map(const SourceFile& file, Value document, const RowsFiles& rows_files,
              std::vector<Problem> earlier_mistakes) {
   Loader loader{document, rows_files, earlier_mistakes, Reader(file, earlier_mistakes)};
   loader.map.file_name = file.name;
@@ -170,9 +164,7 @@ Map load_map(const SourceFile& file, const Value& document, const RowsFiles& row
   }
   loader.reader.stop_if_any();
   warn_of_unreachable_tasks(loader);
-  Sha256 hash;
-  hash_document(hash, document);
-  loader.map.digest = hash.digest();
+  loader.map.document = std::move(document);
   return std::move(loader.map);
 }
 

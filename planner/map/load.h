@@ -20,7 +20,7 @@ using RowsFiles = std::function<const ParsedFile*(const std::string& path)>;
 Map load_map(const SourceFile& file, const RowsFiles& rows_files = {});
 
 // For a document that was already parsed from `file`, and perhaps changed since.
-Map load_map(const SourceFile& file, const Value& document, const RowsFiles& rows_files = {},
+Map load_map(const SourceFile& file, Value document, const RowsFiles& rows_files = {},
              std::vector<Problem> earlier_mistakes = {});
 
 }  // namespace ciplan

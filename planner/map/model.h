@@ -13,7 +13,6 @@
 #include "support/glob.h"
 #include "support/graph.h"
 #include "support/ids.h"
-#include "support/sha256.h"
 #include "support/text.h"
 #include "support/value.h"
 #include "support/version.h"
@@ -193,7 +192,7 @@ struct Relation {
 
 struct Map {
   std::string file_name;
-  Digest digest = {};  // Of the parsed document: comments and layout play no part.
+  Value document;  // As parsed, for fingerprints: comments and layout play no part.
 
   Table<LineId, Line> lines;
   Table<PackageId, Package> packages;

@@ -19,6 +19,9 @@ namespace {
 // Not text that YAML can spell, so a quoted "<<" stays an ordinary key.
 constexpr std::string_view merge_key{"\0<<", 3};
 
+constexpr std::string_view plain_tag = "?";
+constexpr std::string_view quoted_tag = "!";
+
 Place place_of(const YAML::Mark& mark) {
   return {static_cast<uint32_t>(mark.line + 1), static_cast<uint32_t>(std::max(mark.column, 0) + 1)};
 }
@@ -70,12 +73,12 @@ class DocumentBuilder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
     check_start(mark, tag);
-    const bool plain = tag == "?";
+    const bool plain = tag == plain_tag;
     if (!plain) check_quotes(mark);
     if (plain && has_typographic_start(text)) fail(explain_typography(file_, place_of(mark)));
     Value value{.kind = plain ? kind_of_plain(text) : Value::Kind::string, .text = text, .place = place_of(mark)};
     const bool is_key = !open_.empty() && open_.back().value.is_mapping() && !open_.back().has_key;
-    if (plain && is_key && text == "<<") value.text = merge_key;
+    if (plain && is_key && text == merge_key.substr(1)) value.text = merge_key;
     add(std::move(value), anchor, spend(mark, {1, text.size(), 0}));
   }
 
@@ -144,8 +147,8 @@ class DocumentBuilder : public YAML::EventHandler {
     if (open_.size() + added > limits::nesting) fail(too_deep(file_, place_of(mark)));
   }
 
-  void check_start(const YAML::Mark& mark, const std::string& tag) const {
-    const bool tagged = tag == "!" ? skip_anchor(source_at(mark)).starts_with('!') : tag != "?";
+  void check_start(const YAML::Mark& mark, std::string_view tag) const {
+    const bool tagged = tag == quoted_tag ? skip_anchor(source_at(mark)).starts_with('!') : tag != plain_tag;
     if (tagged && tag != "tag:yaml.org,2002:str") fail(explain_unquoted(file_, place_of(mark)));
     if (has_tabs_ && (open_.empty() || !open_.back().flow)) {
       if (auto problem = tab_before(file_, static_cast<size_t>(mark.pos), place_of(mark))) fail(std::move(*problem));
@@ -202,9 +205,10 @@ class DocumentBuilder : public YAML::EventHandler {
       return;
     }
     parent.has_key = false;
-    value.key = std::exchange(parent.key, {});
-    value.key_place = parent.key_place;
-    parent.value.items.push_back(std::move(value));
+    Value& item = parent.value.items.emplace_back(std::move(value));
+    item.key = std::move(parent.key);
+    item.key_place = parent.key_place;
+    parent.key.clear();
   }
 
   static bool needs_settling(const std::vector<Value>& items) {

@@ -11,6 +11,14 @@ namespace {
 
 constexpr size_t not_found = std::string_view::npos;
 
+// The bytes that `check_before_parsing` looks at.
+constexpr std::array<bool, 256> is_watched = [] {
+  std::array<bool, 256> table = {};
+  for (size_t byte = 0; byte < ' '; ++byte) table[byte] = byte != '\n' && byte != '\t';
+  for (const char byte : std::string_view("[]{},:<\xef\xfe\xff")) table[static_cast<uint8_t>(byte)] = true;
+  return table;
+}();
+
 Place place_at(std::string_view text, size_t offset) {
   const std::string_view before = text.substr(0, offset);
   return {static_cast<uint32_t>(std::ranges::count(before, '\n') + 1),
@@ -84,8 +92,8 @@ std::optional<Problem> check_before_parsing(const SourceFile& file) {
   size_t separators = 0;
   for (size_t at = 0; at < text.size(); ++at) {
     const auto byte = static_cast<uint8_t>(text[at]);
-    if ((byte < ' ' && byte != '\n' && byte != '\t') ||
-        (at == 0 && (byte >= 0xfe || text.starts_with("\xef\xbb\xbf")))) {
+    if (!is_watched[byte]) continue;
+    if (byte < ' ' || (at == 0 && (byte >= 0xfe || text.starts_with("\xef\xbb\xbf")))) {
       return problem_at(file, place_at(text, at), "the file holds a control character", "save it as plain UTF-8 text");
     }
     // The scanner reads a whole flow collection ahead of the first event, so it is bounded here. The

@@ -1,6 +1,6 @@
 # Links ciplan, statically if that was asked for. no_network.cpp replaces private names of libgit2, so
 # this is only tried with the version whose names those are.
-set(static_libraries git2 yaml-cpp nettle mbedcrypto http_parser pcre2-8 z)
+set(static_libraries git2 yaml-cpp nettle mbedcrypto http_parser pcre2-8 z pthread)
 set(static_options -static -Wl,--gc-sections,--wrap=getaddrinfo,--wrap=getpwuid_r)
 set(no_network ${CMAKE_CURRENT_LIST_DIR}/no_network.cpp)
 
@@ -8,7 +8,7 @@ set(ciplan_is_static OFF)
 if(CIPLAN_STATIC AND LIBRARIES_libgit2_VERSION MATCHES "^1\\.5\\.")
   include(CheckCXXSourceRuns)
   set(CMAKE_REQUIRED_LINK_OPTIONS ${static_options})
-  set(CMAKE_REQUIRED_LIBRARIES ${static_libraries} Threads::Threads)
+  set(CMAKE_REQUIRED_LIBRARIES ${static_libraries})
   check_cxx_source_runs("#include <git2.h>
     #include \"${no_network}\"
     int main() { return git_libgit2_init() == 1 ? 0 : 1; }" CIPLAN_STATIC_LINK_WORKS)

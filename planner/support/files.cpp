@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <filesystem>
@@ -49,6 +50,8 @@ class OpenFile {
 
 std::string read_stream(int descriptor, std::string_view name, size_t limit) {
   std::string content;
+  if (struct stat status = {}; fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+    content.reserve(std::min(static_cast<size_t>(status.st_size), limit));
   std::array<char, 16384> buffer = {};
   while (true) {
     const ssize_t count = read(descriptor, buffer.data(), buffer.size());

@@ -17,6 +17,8 @@ constexpr std::array<bool, 256> ordinary_bytes = [] {
   return table;
 }();
 
+bool is_ordinary(char byte) { return ordinary_bytes[static_cast<uint8_t>(byte)]; }
+
 // Writes the character that starts the text, and returns its length.
 size_t append_special(std::string& out, std::string_view text) {
   const size_t length = utf8_length(text);
@@ -39,16 +41,7 @@ size_t append_special(std::string& out, std::string_view text) {
 
 }  // namespace
 
-// Most writes are a few bytes, for which std::string's own appending is several times slower.
-char* JsonWriter::room_for(size_t bytes) {
-  if (size_ + bytes > out_.size()) out_.resize(size_ + bytes + std::min<size_t>(size_, 16384));
-  return out_.data() + size_;
-}
-
-void JsonWriter::put(std::string_view text) {
-  std::ranges::copy(text, room_for(text.size()));
-  size_ += text.size();
-}
+void JsonWriter::grow(size_t bytes) { out_.resize(size_ + bytes + std::min<size_t>(size_, 16384)); }
 
 void JsonWriter::start_line(size_t depth) {
   put("\n");
@@ -60,7 +53,7 @@ std::string JsonWriter::take() {
   return std::move(out_);
 }
 
-void JsonWriter::begin_item() {
+inline void JsonWriter::begin_item() {
   if (std::exchange(after_key_, false) || depth_ == 0) return;
   const bool first = std::exchange(first_item_, false);
   if (!first) put(",");
@@ -101,28 +94,36 @@ JsonWriter& JsonWriter::literal(std::string_view text) {
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   string(name);
-  put(":");
-  if (indented_levels_ != compact) put(" ");
+  indented_levels_ == compact ? put(":") : put(": ");
   after_key_ = true;
   return *this;
 }
 
 JsonWriter& JsonWriter::string(std::string_view text) {
   begin_item();
-  put("\"");
-  while (true) {
-    char* const copy = room_for(text.size());
-    size_t ordinary = 0;
-    for (; ordinary < text.size() && ordinary_bytes[static_cast<uint8_t>(text[ordinary])]; ++ordinary)
-      copy[ordinary] = text[ordinary];
-    size_ += ordinary;
-    if (ordinary == text.size()) break;
-    std::string special;
-    text.remove_prefix(ordinary + append_special(special, text.substr(ordinary)));
-    put(special);
+  char* out = room_for(text.size() + 2);
+  bool ordinary = true;
+  *out++ = '"';
+  for (const char byte : text) {
+    *out++ = byte;
+    ordinary &= is_ordinary(byte);
   }
-  put("\"");
+  *out = '"';
+  if (ordinary) {
+    size_ += text.size() + 2;
+  } else {
+    put_escaped(text);
+  }
   return *this;
+}
+
+void JsonWriter::put_escaped(std::string_view text) {
+  std::string escaped = "\"";
+  while (!text.empty()) {
+    if (is_ordinary(text[0])) escaped += text[0];
+    text.remove_prefix(is_ordinary(text[0]) ? 1 : append_special(escaped, text));
+  }
+  put(escaped + '"');
 }
 
 JsonWriter& JsonWriter::strings(const std::vector<std::string>& texts) {

@@ -48,8 +48,20 @@ class JsonWriter {
   JsonWriter& literal(std::string_view text);
   void begin_item();
   void start_line(size_t depth);
-  void put(std::string_view text);
-  char* room_for(size_t bytes);
+  void grow(size_t bytes);
+  void put_escaped(std::string_view text);
+
+  // Most writes are a few bytes, for which std::string's own appending is several times slower.
+  char* room_for(size_t bytes) {
+    if (size_ + bytes > out_.size()) grow(bytes);
+    return out_.data() + size_;
+  }
+
+  void put(std::string_view text) {
+    text.copy(room_for(text.size()), text.size());
+    size_ += text.size();
+  }
+
   [[nodiscard]] bool is_indented() const { return depth_ <= indented_levels_ && depth_ < one_line_from_; }
 
   std::string out_;  // Of which the first `size_` bytes are written.

@@ -125,6 +125,19 @@ TEST_CASE("the map is the head commit's, and a change to it selects everything")
   CHECK(plan_outcome(repo, {"--since", "HEAD^", "--config", "../ci/map.yml"}, {.cwd = "lib"}) == full_plan);
 }
 
+TEST_CASE("--paths-from works in a repository that cannot be read") {
+  const TempRepo repo({"--object-format=sha256"});
+  repo.write("ciplan.yml", "version: 1\npackages: {a: {root: a}, b: {root: b}}\n");
+  repo.write("a/x", "");
+  repo.commit();
+  CHECK(plan_outcome(repo, {"--all"}).starts_with("exit 3: "));
+  CHECK(plan_outcome(repo, {"--paths-from", "-"}, {.cwd = "a", .input = "a/x\n"}) == "selective: a:build a:test");
+  CHECK(plan_outcome(repo, {"--paths-from", "-"}, {.cwd = "a", .input = "ciplan.yml\n"}).starts_with("full: "));
+  CHECK(repo.ciplan({"plan", "--paths-from", "-"})
+            .err.starts_with(
+                "ciplan: warning: the map is read from disk, not from a commit: this repository uses SHA-256"));
+}
+
 TEST_CASE("--paths-from needs no repository") {
   const TempDir dir;
   dir.write("ciplan.yml",

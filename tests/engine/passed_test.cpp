@@ -32,6 +32,15 @@ struct Branch {
 
 }  // namespace
 
+TEST_CASE("fingerprints cover the parsed map, not its layout") {
+  const auto fingerprint = [](const std::string& text) {
+    const Map map = map_of(text);
+    return FingerprintBuilder(map).finish({}).of(TaskId{0});
+  };
+  CHECK(fingerprint("packages: {lib: {root: lib}}") == fingerprint("# note\npackages:\n  lib:\n    root: 'lib'\n"));
+  CHECK(fingerprint("packages: {lib: {root: lib}}") != fingerprint("packages: {lib: {root: lob}}"));
+}
+
 TEST_CASE("each artifact is reused from the run in which it passed") {
   Branch main{map_of(
       "tasks: {test: {needs: [build, deps:build]}}\npackages: {lib: {root: lib}, app: {root: app, depends: lib}}")};

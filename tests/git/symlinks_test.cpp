@@ -1,7 +1,6 @@
 #include "git/symlinks.h"
 
 #include <algorithm>
-#include <future>
 
 #include "git/diff.h"
 #include "git/fixtures.h"
@@ -97,9 +96,6 @@ TEST_CASE("the search for links reads no more than it must") {
   const ObjectId tree = history.tree({{"a/f", {"1"}}, {"b/c/f", {"2"}}});
   const GlobList none;
   Symlinks::find(history.repository(), tree, &none);
-  const std::stop_source stop;
-  stop.request_stop();
-  Symlinks::find(history.repository(), tree, nullptr, stop.get_token());
   CHECK(history.reads() == 0);
   const GlobList only_a = globs_of({"a/"});
   Symlinks::find(history.repository(), tree, &only_a);
@@ -174,23 +170,6 @@ TEST_CASE("thousands of links that all lead to each other cost one read a tree")
   Symlinks::find(history.repository(), tree, nullptr).add_changed(changed);
   CHECK(changed.size() == 5001);
   CHECK(history.reads() == (2 * 51) + 1);  // To search and to look up, and the links' one text.
-}
-
-TEST_CASE("links can be searched for while another thread reads") {
-  const TempRepo repo;
-  for (int index = 0; index < 20; ++index) repo.symlink(concat("d", index, "/l"), "../f");
-  repo.write("f", "text");
-  repo.commit();
-  repo.git({"repack", "-adq"});
-  const Repository repository = repo.open();
-  const ObjectId tree = repo.tree();
-  auto search = std::async(std::launch::async, [&] { return Symlinks::find(repository, tree, nullptr); });
-  for (int index = 0; index < 20; ++index) {
-    CHECK(read_file_at(repository, tree, concat("d", index, "/l"))->content == "text");
-  }
-  ChangedPaths changed = {{"f"}};
-  search.get().add_changed(changed);
-  CHECK(changed.size() == 21);
 }
 
 TEST_CASE("property: a link is added to a diff exactly when its leads_to differs") {

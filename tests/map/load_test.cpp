@@ -151,9 +151,4 @@ TEST_CASE("a task that nothing can select gets a warning") {
   CHECK(map_of(one_package + "tasks: {lint: }\nrules: [{match: a, run: lint}]").warnings.empty());
 }
 
-TEST_CASE("the digest is of the parsed map, not of its layout") {
-  CHECK(map_of(one_package).digest == map_of("# note\npackages:\n  lib:\n    root: 'lib'\n").digest);
-  CHECK(map_of(one_package).digest != map_of("packages: {lib: {root: lob}}").digest);
-}
-
 }  // namespace ciplan::testing
