@@ -4,6 +4,7 @@
 #include <map>
 
 #include "cli/console.h"
+#include "cli/heap.h"
 #include "map/limits.h"
 #include "map/load.h"
 #include "map/yaml.h"
@@ -15,6 +16,9 @@ namespace ciplan::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Below this, large pages cost more than they save.
+constexpr size_t large_map_bytes = size_t{32} << 10U;
 
 git::Trust trust_from_environment(const std::optional<std::string>& trusted) {
   git::Trust trust;
@@ -179,6 +183,7 @@ git::Commit Workspace::head() const {
 Map Workspace::load_map(const std::optional<git::Commit>& commit) const {
   MapFiles files(*this, commit);
   const SourceFile source = config_ ? files.read_config(*config_) : files.find_map();
+  if (source.text.size() >= large_map_bytes) expect_large_heap();
   Map map = ciplan::load_map(source, [&](const std::string& path) { return files.rows_file(path); });
   for (const std::string& path : files.paths()) {
     if (std::ranges::count(map.own_files, path) == 0) map.own_files.push_back(path);
