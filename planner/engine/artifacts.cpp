@@ -1,6 +1,5 @@
 // Follows the `with` and `needs` of running tasks, and decides where each needed artifact comes from.
 #include <algorithm>
-#include <unordered_set>
 
 #include "engine/draft.h"
 #include "support/text.h"
@@ -8,15 +7,16 @@
 namespace ciplan {
 namespace {
 
-// Visits the tasks that `from` names, through groups. `is_new` sees each node, and can cut the walk short.
-template <class IsNew, class Visit>
-void walk_references(const Relation& relation, TaskId from, const IsNew& is_new, const Visit& visit) {
+// Visits the tasks that `from` names, through groups, unless an earlier walk has seen them.
+template <class Visit>
+void walk_references(const Relation& relation, TaskId from, std::vector<bool>& seen, const Visit& visit) {
   std::vector<uint32_t> pending = {from.index};
   while (!pending.empty()) {
     const uint32_t node = pending.back();
     pending.pop_back();
     for (const uint32_t target : relation.forward.targets(node)) {
-      if (target == from.index || !is_new(target)) continue;
+      if (target == from.index || seen[target]) continue;
+      seen[target] = true;
       if (relation.is_task(target)) {
         visit(TaskId{target});
       } else {
@@ -33,17 +33,20 @@ class ArtifactResolver {
         map_(draft.map),
         seen_with_(map_.with.forward.size()),
         seen_needs_(map_.needs.forward.size()),
-        package_runs_(map_.packages.size()) {}
+        package_runs_(map_.packages.size()),
+        run_holding_partners_(map_.tasks.size()) {}
 
   void resolve() {
     for (const TaskId task : map_.task_order) {
       if (draft_.tasks[task].runs()) start(task);
     }
+    find_runs_holding_partners();
     // A task that starts to run can spoil an earlier choice to take an artifact from elsewhere.
     while (!unfollowed_.empty()) {
       while (!unfollowed_.empty()) {
         for (const TaskId task : std::exchange(unfollowed_, {})) follow(task);
       }
+      find_runs_holding_partners();
       for (const Need& need : std::exchange(taken_elsewhere_, {})) provide(need);
     }
   }
@@ -60,17 +63,10 @@ class ArtifactResolver {
   }
 
   void follow(TaskId running) {
-    const auto first_time = [](std::vector<bool>& seen) {
-      return [&seen](uint32_t node) {
-        const bool fresh = !seen[node];
-        seen[node] = true;
-        return fresh;
-      };
-    };
-    walk_references(map_.with, running, first_time(seen_with_), [&](TaskId partner) {
+    walk_references(map_.with, running, seen_with_, [&](TaskId partner) {
       run_wholly(partner, Reason::Kind::with, running, "it runs whenever " + map_.tasks[running].id + " does");
     });
-    walk_references(map_.needs, running, first_time(seen_needs_), [&](TaskId needed) { provide({needed, running}); });
+    walk_references(map_.needs, running, seen_needs_, [&](TaskId needed) { provide({needed, running}); });
   }
 
   Reason reason_after(TaskId cause, TaskId task, Reason::Kind kind, std::string text) {
@@ -107,8 +103,8 @@ class ArtifactResolver {
     const Decision& decision = draft_.tasks[need.task];
     const bool releasing = draft_.plan.mode == Mode::release;
     if (!decision.runs()) {
-      if (std::string run = run_holding_with_partners(need.task); !run.empty()) {
-        take_elsewhere(need, Action::reuse, Reason::Kind::receipts, std::move(run),
+      if (const std::string_view run = run_holding_partners_[need.task]; !run.empty()) {
+        take_elsewhere(need, Action::reuse, Reason::Kind::receipts, std::string(run),
                        "it passed on the same inputs in run ");
         return;
       }
@@ -127,9 +123,9 @@ class ArtifactResolver {
   }
 
   // The one run in which the task passed on all its rows, or "".
-  [[nodiscard]] std::string run_holding(TaskId task) const {
-    if (draft_.request.receipts == nullptr || draft_.tasks[task].runs()) return {};
-    std::string run;
+  [[nodiscard]] std::string_view run_holding(TaskId task) const {
+    if (draft_.tasks[task].runs()) return {};
+    std::string_view run;
     for (const RowId row : draft_.all_rows(task)) {
       const Receipt* receipt = draft_.receipt_for(task, row);
       if (receipt == nullptr || (!run.empty() && run != receipt->run_id)) return {};
@@ -138,21 +134,20 @@ class ArtifactResolver {
     return run;
   }
 
-  [[nodiscard]] std::string run_holding_with_partners(TaskId task) const {
-    std::string run = run_holding(task);
-    std::unordered_set<uint32_t> seen = {task.index};
-    std::vector<TaskId> pending = {task};
-    while (!run.empty() && !pending.empty()) {
-      const TaskId next = pending.back();
-      pending.pop_back();
-      walk_references(
-          map_.with, next, [&](uint32_t node) { return seen.insert(node).second; },
-          [&](TaskId partner) {
-            if (run_holding(partner) != run) run.clear();
-            pending.push_back(partner);
-          });
+  // Finds for each task the one run that holds it and all that its `with` leads to.
+  void find_runs_holding_partners() {
+    if (draft_.request.receipts == nullptr) return;
+    const Components components = find_components(map_.with.forward);
+    std::vector<std::optional<std::string_view>> runs(map_.with.forward.size());  // Unset until a task is met.
+    for (const uint32_t node : components.order) {
+      std::optional<std::string_view>& run = runs[components.of_node[node]];
+      const auto agree_with = [&](std::optional<std::string_view> other) {
+        if (other) run = !run || run == other ? *other : "";
+      };
+      if (map_.with.is_task(node)) agree_with(run_holding({node}));
+      for (const uint32_t target : map_.with.forward.targets(node)) agree_with(runs[components.of_node[target]]);
     }
-    return run;
+    for (const TaskId task : map_.tasks.ids()) run_holding_partners_[task] = *runs[components.of_node[task.index]];
   }
 
   Draft& draft_;
@@ -160,6 +155,7 @@ class ArtifactResolver {
   std::vector<bool> seen_with_;
   std::vector<bool> seen_needs_;
   Table<PackageId, bool> package_runs_;
+  Table<TaskId, std::string_view> run_holding_partners_;
   std::vector<TaskId> unfollowed_;
   std::vector<Need> taken_elsewhere_;
 };

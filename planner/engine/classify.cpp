@@ -1,6 +1,7 @@
 #include "engine/classify.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "support/paths.h"
 
@@ -21,7 +22,7 @@ void for_each_holder(std::string_view directory, const Visit& visit) {
 
 }  // namespace
 
-Classifier::Classifier(const Map& map) : map_(map) {
+Classifier::Classifier(const Map& map) : map_(map), is_owner_(map.units.size()) {
   for (const ClassId id : map.classes.ids()) every_class_.classes.push_back(id);
   units_by_root_.reserve(map.units.size());
   for (const UnitId unit : map.units.ids()) {
@@ -34,12 +35,8 @@ Classifier::Classifier(const Map& map) : map_(map) {
     }
   }
   for (const RuleId rule : map.rules.ids()) {
-    for (const PackageId package : map.rules[rule].packages) {
-      add_once(rules_by_package_.try_emplace(package.index, general_rules_).first->second, rule);
-    }
-    if (!map.rules[rule].packages.empty()) continue;
-    general_rules_.push_back(rule);
-    for (auto& [package, rules] : rules_by_package_) rules.push_back(rule);
+    for (const PackageId package : map.rules[rule].packages) add_once(rules_by_package_[package.index], rule);
+    if (map.rules[rule].packages.empty()) general_rules_.push_back(rule);
   }
 }
 
@@ -62,7 +59,8 @@ bool Classifier::matches(RuleId rule, std::string_view path, std::optional<UnitI
   if (owner && map_.units[*owner].root && is_within(path, *map_.units[*owner].root)) {
     asked.below_root = path_below(path, *map_.units[*owner].root);
   }
-  return std::ranges::binary_search(rules_for(asked), rule) &&
+  const std::vector<RuleId>* own = own_rules(asked);
+  return (map_.rules[rule].packages.empty() || (own != nullptr && std::ranges::binary_search(*own, rule))) &&
          test_globs(map_.rules[rule], path, asked, &GlobList::matches);
 }
 
@@ -89,7 +87,11 @@ void Classifier::add_verdicts(std::string_view path, FileMode mode) {
   } else if (owners_.empty()) {
     owners_.emplace_back();
   }
-  for (const Owner& owner : owners_) apply_rules(path, mode, owner);
+  const bool counts_as_unowned = std::ranges::all_of(owners_, [&](const Owner& owner) {
+    return !owner.unit ||
+           (owner.below_root == path && !map_.packages[map_.units[*owner.unit].package].extra_paths.matches(path));
+  });
+  for (const Owner& owner : owners_) apply_rules(path, mode, owner, counts_as_unowned);
   if (may_hold_files) add_content_verdicts(path, mode);
 }
 
@@ -108,23 +110,35 @@ const std::vector<UnitId>* Classifier::deepest_root(std::string_view path) {
 
 void Classifier::add_extra_owners(std::string_view path) {
   if (extra_paths_by_directory_.empty()) return;
+  for (const Owner& owner : owners_) is_owner_[*owner.unit] = true;
   for_each_holder(parent_directory(path), [&](std::string_view directory) {
     const auto found = extra_paths_by_directory_.find(directory);
     if (found == extra_paths_by_directory_.end()) return;
     for (const PackageId package : found->second) {
       if (!map_.packages[package].extra_paths.matches(path)) continue;
       for (const UnitId unit : map_.packages[package].units) {
-        const bool known = std::ranges::any_of(owners_, [&](const Owner& owner) { return owner.unit == unit; });
-        if (!known && !map_.units[unit].retired) owners_.push_back({unit, std::nullopt});
+        if (is_owner_[unit] || map_.units[unit].retired) continue;
+        is_owner_[unit] = true;
+        owners_.push_back({unit, std::nullopt});
       }
     }
   });
+  for (const Owner& owner : owners_) is_owner_[*owner.unit] = false;
 }
 
-const std::vector<RuleId>& Classifier::rules_for(const Owner& owner) const {
-  if (!owner.unit || rules_by_package_.empty()) return general_rules_;
+const std::vector<RuleId>* Classifier::own_rules(const Owner& owner) const {
+  if (!owner.unit || rules_by_package_.empty()) return nullptr;
   const auto found = rules_by_package_.find(map_.units[*owner.unit].package.index);
-  return found == rules_by_package_.end() ? general_rules_ : found->second;
+  return found == rules_by_package_.end() ? nullptr : &found->second;
+}
+
+// Merged on demand: a list for every package would take packages times rules of memory.
+const std::vector<RuleId>& Classifier::rules_for(const Owner& owner) {
+  const std::vector<RuleId>* own = own_rules(owner);
+  if (own == nullptr) return general_rules_;
+  merged_rules_.clear();
+  std::ranges::merge(general_rules_, *own, std::back_inserter(merged_rules_));
+  return merged_rules_;
 }
 
 template <class Test>
@@ -141,7 +155,7 @@ void Classifier::add_rule_verdict(RuleId rule, const Owner& owner) {
   verdicts_.push_back({Verdict::Kind::rule, &map_.rules[rule].effect, owner.unit, rule});
 }
 
-void Classifier::apply_rules(std::string_view path, FileMode mode, const Owner& owner) {
+void Classifier::apply_rules(std::string_view path, FileMode mode, const Owner& owner, bool counts_as_unowned) {
   for (const RuleId id : rules_for(owner)) {
     const Rule& rule = map_.rules[id];
     if (rule.skip_symlinks && mode == FileMode::symlink) continue;
@@ -152,12 +166,7 @@ void Classifier::apply_rules(std::string_view path, FileMode mode, const Owner& 
     }
   }
   if (owner.unit) verdicts_.push_back({Verdict::Kind::source, &source_, owner.unit});
-  const auto only_through_top = [&](const Owner& each) {
-    return !each.unit ||
-           (each.below_root == path && !map_.packages[map_.units[*each.unit].package].extra_paths.matches(path));
-  };
-  if (std::ranges::all_of(owners_, only_through_top))
-    verdicts_.push_back({Verdict::Kind::unowned, &map_.unowned, owner.unit});
+  if (counts_as_unowned) verdicts_.push_back({Verdict::Kind::unowned, &map_.unowned, owner.unit});
 }
 
 // Rules that spell out something below the path apply, up to one that covers all of it.

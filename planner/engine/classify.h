@@ -51,11 +51,12 @@ class Classifier {
   void add_verdicts(std::string_view path, FileMode mode);
   const std::vector<UnitId>* deepest_root(std::string_view path);
   void add_extra_owners(std::string_view path);
-  void apply_rules(std::string_view path, FileMode mode, const Owner& owner);
+  void apply_rules(std::string_view path, FileMode mode, const Owner& owner, bool counts_as_unowned);
   void apply_rules_to_content(std::string_view path, FileMode mode, const Owner& owner, bool owner_is_inside);
   void add_content_verdicts(std::string_view path, FileMode mode);
   void add_rule_verdict(RuleId rule, const Owner& owner);
-  [[nodiscard]] const std::vector<RuleId>& rules_for(const Owner& owner) const;
+  [[nodiscard]] const std::vector<RuleId>* own_rules(const Owner& owner) const;
+  const std::vector<RuleId>& rules_for(const Owner& owner);
 
   template <class Test>
   bool test_globs(const Rule& rule, std::string_view path, const Owner& owner, const Test& test) const;
@@ -75,6 +76,8 @@ class Classifier {
   std::optional<std::string> last_directory_;
   const std::vector<UnitId>* last_root_ = nullptr;
   std::vector<Owner> owners_;
+  Table<UnitId, bool> is_owner_;  // All false between calls.
+  std::vector<RuleId> merged_rules_;
   std::vector<Verdict> verdicts_;
 };
 
