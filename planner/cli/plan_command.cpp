@@ -33,10 +33,14 @@ std::string_view chosen_change(const Arguments& arguments) {
 
 FoundChange listed_change(const Workspace& workspace, const Arguments& arguments) {
   const std::string file = *arguments.value("--paths-from");
-  return {.paths = parse_path_list(file == "-" ? "standard input" : file, read_file(file), arguments.has("-z"),
-                                   workspace.top()),
-          .warnings = {{"the paths are taken as given: symlinks were not examined",
-                        "use --base or --since to have links followed"}}};
+  FoundChange change = {
+      parse_path_list(file == "-" ? "standard input" : file, read_file(file), arguments.has("-z"), workspace.top())};
+  change.warnings.push_back(
+      {"the paths are taken as given: symlinks were not examined", "use --base or --since to have links followed"});
+  if (change.paths.empty())
+    change.warnings.push_back(
+        {"the list of paths is empty, so it selects nothing", "check that the command that wrote it succeeded"});
+  return change;
 }
 
 // A list of paths needs no repository, so it is the way out where libgit2 cannot read one.

@@ -90,9 +90,15 @@ std::optional<size_t> Reader::choice(const Value& value, Words words) {
   return std::nullopt;
 }
 
+std::optional<bool> as_flag(const Value& value) {
+  const std::string word = lowercase(value.text);
+  return word == "true" || word == "false" ? std::optional(word == "true") : std::nullopt;
+}
+
 bool Reader::flag(const Value& value, bool otherwise) {
-  const std::optional<size_t> chosen = choice(value, {"false", "true"});
-  return chosen ? *chosen == 1 : otherwise;
+  const std::optional<bool> flag = as_flag(value);
+  if (!flag) choice(value, {"false", "true"});  // Reports it, if it is given.
+  return flag.value_or(otherwise);
 }
 
 std::optional<uint32_t> Reader::positive_integer(const Value& value) {

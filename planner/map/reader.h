@@ -59,6 +59,9 @@ class Reader {
   size_t glob_bytes_ = 0;
 };
 
+// True or false, in any letter case.
+std::optional<bool> as_flag(const Value& value);
+
 // Whether the value stands in the file, if only as `key:` with nothing after it.
 inline bool is_given(const Value& value) { return !value.is_null() || value.place.line != 0; }
 

@@ -43,7 +43,7 @@ double read_cost(Reader& reader, const Value& value, double otherwise) {
 
 TaskText changed_text(Reader& reader, TaskText text, const Value& changes) {
   text.place = changes.key_place;
-  if (changes.is_true() || !reader.expect_keys(changes, {"inputs", "needs", "with", "unless", "where", "cost"}))
+  if (as_flag(changes) == true || !reader.expect_keys(changes, {"inputs", "needs", "with", "unless", "where", "cost"}))
     return text;
   for (const auto& [key, field] : {std::pair{"inputs", &text.inputs},
                                    {"needs", &text.needs},
@@ -65,7 +65,7 @@ TaskSet changed_set(Loader& loader, TaskSet tasks, const Value& changes, const s
     loader.spend(tasks.size() + removable.size(), change.key_place);
     const auto known =
         std::ranges::find_if(tasks, [&](uint32_t text) { return loader.task_texts[text].name == change.key; });
-    if (change.kind == Value::Kind::boolean && !change.is_true()) {
+    if (as_flag(change) == false) {
       if (known != tasks.end()) tasks.erase(known);
       if (std::ranges::count(removable, change.key) == 0)
         loader.reader.report_unknown(change.key_place, "task", change.key, removable);

@@ -168,6 +168,7 @@ Problem explain_typography(const SourceFile& file, Place place) {
 
 Problem explain_unquoted(const SourceFile& file, Place place) {
   const std::string_view rest = skip_anchor(rest_of_line(file, place));
+  if (rest.starts_with("```")) return problem_at(file, place, "this is a Markdown code fence", "remove both fences");
   const std::string_view word = rest.substr(0, rest.find(' '));
   const bool grouped = word.find_first_of("{[") != not_found;
   std::string_view value = grouped ? word : word.substr(0, word.find_first_of(",]}"));
@@ -179,6 +180,9 @@ Problem explain_unquoted(const SourceFile& file, Place place) {
 Problem explain_second_document(const SourceFile& file, Place place) {
   const std::string_view rest = rest_of_line(file, place);
   if (rest.starts_with(',')) return problem_at(file, place, "this ',' is outside any list or mapping", "remove it");
+  // With such a space after its colon, the first key is plain text, which is a whole document.
+  if (const size_t at = file.text.find(":\u00a0"); at != not_found)
+    return explain_typography(file, place_at(file.text, at + 1));
   if (rest.starts_with("---") || file.text.find("\n...") != not_found) {
     return problem_at(file, place, "a second YAML document starts here", "keep everything in one document");
   }

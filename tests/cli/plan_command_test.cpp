@@ -146,6 +146,7 @@ TEST_CASE("--paths-from needs no repository") {
   CHECK(plan_outcome(dir, {"--paths-from", "-"}, {.input = "a/tests/x\n"}) == "selective: a:test");
   CHECK(dir.ciplan({"plan", "--paths-from", "-"})
             .err.starts_with("ciplan: warning: the paths are taken as given: symlinks were not examined"));
+  CHECK(dir.ciplan({"plan", "--paths-from", "-"}).err.find("the list of paths is empty") != std::string::npos);
   CHECK(plan_outcome(dir, {"--base", "main"}) ==
         "exit 3: ciplan: error: the current directory is not in a git repository");
 }

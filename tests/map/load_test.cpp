@@ -14,6 +14,15 @@ const std::string two_lines = "lines: {old: {status: maintenance, vars: {kit: 1}
 
 }  // namespace
 
+TEST_CASE("a flag is true or false in any letter case, and nothing else") {
+  const Map map =
+      map_of(one_package + "tasks: {build: False, test: TRUE}\nrules: [{match: a, skip_symlinks: True, run: none}]");
+  CHECK(map.task_names == Names{"test"});
+  CHECK(map.rules[RuleId{0}].skip_symlinks);
+  CHECK(mistakes_of(one_package + "rules: [{match: a, skip_symlinks: yes, run: none}]") ==
+        "3:35 'skip_symlinks' cannot be 'yes' | choose from: false, true");
+}
+
 TEST_CASE("all the mistakes of a map are reported together, in its order") {
   CHECK(mistakes_of("packages:\n  lib: {rot: lib}\n  app: {depends: [libb]}\n  lib: {}\nrules:\n  - {match: 'a[', run: "
                     "[tset]}\nunwoned: all\n") ==

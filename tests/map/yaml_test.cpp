@@ -56,6 +56,9 @@ TEST_CASE("what yaml-cpp would drop in silence is an error") {
   CHECK(parsed("a: \u201cdocs/\u201d").starts_with("1:4 this text starts or ends with a curly quote"));
   CHECK(parsed("a:\n\u00a0\u00a0b: 1")
             .starts_with("2:1 this text starts or ends with a curly quote or an invisible space"));
+  CHECK(
+      parsed("a:\u00a01\n# note\nb: 1").starts_with("1:3 this text starts or ends with a curly quote or an invisible"));
+  CHECK(parsed("```yml\na: 1\n```\n") == "1:1 this is a Markdown code fence | remove both fences");
   CHECK(parsed("a: 1\n<<<<<<< HEAD\nb: 1\n") == "2:1 the file holds a merge conflict | resolve it");
 }
 
