@@ -1,10 +1,12 @@
 #include <csignal>
 
 #include "cli/dispatch.h"
+#include "git/crash_guard.h"
 
 int main(int argc, char** argv) {
   // A closed pipe or a full quota is then an error that can be named, not a silent death.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  ciplan::git::guard_against_damaged_packs();
   return static_cast<int>(ciplan::cli::dispatch({argv + 1, argv + argc}));
 }

@@ -23,7 +23,7 @@ void start_library() {
                              "preciousobjects",    "refstorage", "relativeworktrees", "worktreeconfig"};
     check(git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size()), "set up libgit2");
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);             // See ownership.h.
-    git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);  // zlib's checksum still finds damage.
+    git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);  // Object::find checks it, and faster.
     git_libgit2_opts(GIT_OPT_ENABLE_CACHING, 0);
     git_libgit2_opts(GIT_OPT_SET_ODB_PACKED_PRIORITY, packed_priority);
     git_libgit2_opts(GIT_OPT_DISABLE_PACK_KEEP_FILE_CHECKS, 1);

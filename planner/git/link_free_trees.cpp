@@ -1,12 +1,10 @@
 // The format is that of gitformat-index(5). libgit2 reads the same records, but does not expose the trees.
 #include "git/link_free_trees.h"
 
-#include <nettle/sha1.h>
-#include <nettle/version.h>
-
 #include <charconv>
 #include <vector>
 
+#include "git/sha1.h"
 #include "support/files.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -81,25 +79,12 @@ TreeSet read_tree_records(std::string_view rest, const Directories& with_links) 
 
 }  // namespace
 
-ObjectId index_checksum(std::string_view content) {
-  sha1_ctx state = {};
-  sha1_init(&state);
-  sha1_update(&state, content.size(), reinterpret_cast<const uint8_t*>(content.data()));
-  ObjectId checksum;
-#if NETTLE_VERSION_MAJOR >= 4
-  sha1_digest(&state, checksum.bytes.data());
-#else
-  sha1_digest(&state, checksum.bytes.size(), checksum.bytes.data());
-#endif
-  return checksum;
-}
-
 TreeSet parse_link_free_trees(std::string_view index) {
   constexpr size_t header_size = 12;
   if (index.size() < header_size + sizeof(ObjectId) || !index.starts_with("DIRC")) return {};
   const uint32_t version = big_endian(index.substr(4, 4));
   std::string_view rest = index.substr(0, index.size() - sizeof(ObjectId));
-  if ((version != 2 && version != 3) || index_checksum(rest) != id_at_start(index.substr(rest.size()))) return {};
+  if ((version != 2 && version != 3) || sha1({rest}) != id_at_start(index.substr(rest.size()))) return {};
   rest.remove_prefix(header_size);
   Directories with_links;
   if (!take_entries(rest, big_endian(index.substr(8, 4)), with_links)) return {};

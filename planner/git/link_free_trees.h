@@ -8,9 +8,6 @@
 
 namespace ciplan::git {
 
-// The SHA-1 that ends an index file.
-ObjectId index_checksum(std::string_view content);
-
 // What an index file says. It is only a hint, so one that is damaged or of an unusual kind gives no trees.
 TreeSet parse_link_free_trees(std::string_view index);
 

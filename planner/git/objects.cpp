@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "git/crash_guard.h"
+#include "git/sha1.h"
 #include "support/text.h"
 
 namespace ciplan::git {
@@ -9,9 +11,13 @@ namespace ciplan::git {
 std::optional<Object> Object::find(const Repository& repository, const ObjectId& id) {
   const git_oid oid = to_oid(id);
   Object object;
+  const ReadingObject reading;
   const int status = git_odb_read(Out(object.handle_), repository.handles().objects.get(), &oid);
   if (status == GIT_ENOTFOUND) return std::nullopt;
   if (status < 0) throw_damaged(concat("object ", id.hex(), " cannot be read (", last_failure(), ")"));
+  // A damaged index can lead to a sound object that is not this one, which could hide a change.
+  const std::string header = concat(git_object_type2string(object.type()), ' ', object.bytes().size(), '\0');
+  if (sha1({header, object.bytes()}) != id) throw_damaged(concat("object ", id.hex(), " has the content of another"));
   return object;
 }
 

@@ -50,6 +50,10 @@ inline std::string over_limit(std::string_view what) {
   return concat("3: the repository has more than ", what, ", which is the limit");
 }
 
+inline std::string loose_path(const ObjectId& id) {
+  return concat(".git/objects/", id.hex().substr(0, 2), '/', id.hex().substr(2));
+}
+
 // Wraps a tree in `levels` directories, each of which holds the one below under all these names.
 inline ObjectId nest_tree(MemoryHistory& history, ObjectId tree, size_t levels, const std::vector<std::string>& names) {
   for (size_t level = 0; level < levels; ++level) {

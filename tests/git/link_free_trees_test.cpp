@@ -4,6 +4,7 @@
 
 #include "git/diff.h"
 #include "git/fixtures.h"
+#include "git/sha1.h"
 #include "git/symlinks.h"
 
 namespace ciplan::git {
@@ -79,12 +80,12 @@ TEST_CASE("the search for links does not open a tree that the index vouches for"
   const TempRepo repo = repo_with_one_link();
   repo.write("a/f", "edited");
   repo.commit();
-  const std::string tree = repo.git({"rev-parse", "HEAD:b/e"});
-  repo.remove(concat(".git/objects/", tree.substr(0, 2), '/', tree.substr(2)));
+  const ObjectId tree = *parse_object_id(repo.git({"rev-parse", "HEAD:b/e"}));
+  repo.remove(loose_path(tree));
   CHECK(last_change_with_links(repo) == "a/f, b/c/link<a/f:l");
   repo.remove(".git/index");
   CHECK(failure_of([&] { return last_change_with_links(repo); }) ==
-        damage(concat("tree ", tree, " is missing, or its pack is corrupt")));
+        damage(concat("tree ", tree.hex(), " is missing, or its pack is corrupt")));
 }
 
 TEST_CASE("an index that is cut short anywhere vouches for no more, even with a right checksum") {
@@ -92,7 +93,7 @@ TEST_CASE("an index that is cut short anywhere vouches for no more, even with a 
   const std::string index = repo.read(".git/index");
   const TreeSet whole = parse_link_free_trees(index);
   const auto with_checksum = [](const std::string& content) {
-    const ObjectId checksum = index_checksum(content);
+    const ObjectId checksum = sha1({content});
     return content + std::string(checksum.bytes.begin(), checksum.bytes.end());
   };
   REQUIRE(with_checksum(index.substr(0, index.size() - 20)) == index);

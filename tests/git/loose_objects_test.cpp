@@ -1,13 +1,10 @@
 #include <zlib.h>
 
 #include "git/fixtures.h"
+#include "git/sha1.h"
 
 namespace ciplan::git {
 namespace {
-
-std::string loose_path(const ObjectId& id) {
-  return concat(".git/objects/", id.hex().substr(0, 2), '/', id.hex().substr(2));
-}
 
 std::string deflated(const std::string& text) {
   uLongf size = compressBound(text.size());
@@ -19,9 +16,10 @@ std::string deflated(const std::string& text) {
 TEST_CASE("loose objects of any size are read") {
   const TempRepo repo;
   const Repository repository = repo.open();
-  const ObjectId id = {{1}};
   for (const size_t size : std::vector<size_t>{0, 1, 23, 24, 25, 100000}) {
-    repo.write(loose_path(id), deflated(concat("blob ", size, '\0', std::string(size, 'x'))));
+    const std::string object = concat("blob ", size, '\0', std::string(size, 'x'));
+    const ObjectId id = sha1({object});
+    repo.write(loose_path(id), deflated(object));
     CHECK(repository.blob(id) == std::string(size, 'x'));
   }
 }

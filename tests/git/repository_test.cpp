@@ -166,6 +166,36 @@ TEST_CASE("a damaged pack is an error, wherever the damage is") {
   }
 }
 
+TEST_CASE("an object that has the content of another is damage") {
+  const TempRepo repo;
+  repo.write("f", "1");
+  repo.commit();
+  repo.write("f", "2");
+  repo.commit();
+  const ObjectId base = repo.tree("HEAD^");
+  const ObjectId head = repo.tree();
+  repo.write(loose_path(head), repo.read(loose_path(base)));
+  CHECK(failure_of([&] { return diff_trees(repo.open(), base, head); }) ==
+        damage("object " + head.hex() + " has the content of another"));
+}
+
+TEST_CASE("a pack's index that points past the end of the pack is damage, not a crash") {
+  const TempRepo repo;
+  repo.write("ciplan.yml", "version: 1\npackages: {a: {root: a}}\n");
+  repo.commit();
+  const std::string pack = repo.git({"pack-objects", "--all", "-q", ".git/objects/pack/pack"});
+  repo.git({"prune-packed"});
+  const std::string file = ".git/objects/pack/pack-" + pack + ".idx";
+  std::string index = repo.read(file);
+  // The offsets of the three objects stand last, before two checksums.
+  for (size_t object = 1; object <= 3; ++object) index[index.size() - 40 - (4 * object)] = 0x10;
+  repo.write(file, index);
+  const testing::Outcome outcome = repo.ciplan({"plan", "--all"});
+  CHECK(outcome.exit == 3);
+  CHECK(outcome.out.empty());
+  CHECK(outcome.err.starts_with("ciplan: error: the repository is damaged: "));
+}
+
 TEST_CASE("a malformed commit is damage") {
   MemoryHistory history;
   for (const std::string& text :
