@@ -12,6 +12,10 @@ target_compile_options(ciplan_tests PRIVATE -O0)
 target_compile_definitions(ciplan_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            CIPLAN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CIPLAN_BINARY="${PROJECT_BINARY_DIR}/ciplan")
 
+if(CIPLAN_SANITIZE)
+  target_sources(ciplan PRIVATE helpers/known_leaks.cpp)
+endif()
+
 # One entry for each file, so that ctest can run them side by side.
 foreach(source ${sources})
   if(source MATCHES "([^/]+/[^/]+)_test\\.cpp$")
