@@ -14,6 +14,11 @@ std::vector<std::string> as_strings(Reader::Words words) { return {words.begin()
 
 std::string subject_of(const Value& value) { return value.key.empty() ? "this" : in_quotes(value.key); }
 
+void turn_nulls_to_text(Value& value) {
+  if (value.is_null()) value.kind = Value::Kind::string;
+  for (Value& item : value.items) turn_nulls_to_text(item);
+}
+
 }  // namespace
 
 void Reader::report(Place place, std::string message, std::string hint) {
@@ -155,15 +160,14 @@ GlobList Reader::globs(const Value& value, GlobKind kind) {
 }
 
 Value Reader::field(Value value) {
-  if (value.is_null()) value.kind = Value::Kind::string;
-  for (Value& item : value.items) item = field(std::move(item));
+  turn_nulls_to_text(value);
   return value;
 }
 
 Fields Reader::fields(const Value& value) {
-  Fields fields;
-  fields.reserve(value.items.size());
-  for (const Value& item : mapping(value)) fields.push_back(field(item));
+  const std::span<const Value> items = mapping(value);
+  Fields fields(items.begin(), items.end());
+  for (Value& item : fields) turn_nulls_to_text(item);
   return fields;
 }
 

@@ -135,7 +135,10 @@ class RowsBuilder {
     std::map<std::string, std::string> own;
     for (const Value& row : list.items) {
       loader_.spend(memory_of(row.items) / 16, text_.key_place);
-      add_columns(reader, rows.emplace_back(reader.fields(row)), own);
+      Fields columns = reader.fields(row);
+      if (rows.empty() || !std::ranges::equal(columns, rows.back(), {}, &Value::key, &Value::key))
+        add_columns(reader, columns, own);
+      rows.push_back(std::move(columns));
     }
     return rows;
   }

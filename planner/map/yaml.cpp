@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <sstream>
 #include <unordered_map>
+#include <utility>
 
 #include "map/limits.h"
 #include "map/yaml_shortcut.h"
@@ -53,11 +54,11 @@ class DocumentBuilder : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    const bool is_key = !open_.empty() && open_.back().value.is_mapping() && !open_.back().has_key;
-    Value value{.text = std::string(null_spelling(source_at(mark), is_key)), .place = place_of(mark)};
+    const std::string_view spelling = null_spelling(source_at(mark), expects_key());
     // The mark of an empty value is that of the next token.
-    if (value.text.empty() && !open_.empty() && open_.back().has_key) value.place = open_.back().key_place;
-    add(std::move(value), anchor, spend(mark, {1, 0, 0}));
+    const bool follows_key = spelling.empty() && !open_.empty() && open_.back().has_key;
+    add({Value::Kind::null, spelling, follows_key ? open_.back().items.back().key_place : place_of(mark)}, anchor,
+        spend(mark, {1, 0, 0}));
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -67,7 +68,8 @@ class DocumentBuilder : public YAML::EventHandler {
     }
     const Weight weight = spend(mark, found->second.weight);
     check_depth(mark, weight.depth);
-    add(Value(found->second.value), 0, weight);
+    const Value& value = found->second.value;
+    add({value.kind, value.text, value.place, value.items}, 0, weight);
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -76,10 +78,9 @@ class DocumentBuilder : public YAML::EventHandler {
     const bool plain = tag == plain_tag;
     if (!plain) check_quotes(mark);
     if (plain && has_typographic_start(text)) fail(explain_typography(file_, place_of(mark)));
-    Value value{.kind = plain ? kind_of_plain(text) : Value::Kind::string, .text = text, .place = place_of(mark)};
-    const bool is_key = !open_.empty() && open_.back().value.is_mapping() && !open_.back().has_key;
-    if (plain && is_key && text == merge_key.substr(1)) value.text = merge_key;
-    add(std::move(value), anchor, spend(mark, {1, text.size(), 0}));
+    const bool merges = plain && text == merge_key.substr(1) && expects_key();
+    add({plain ? kind_of_plain(text) : Value::Kind::string, merges ? merge_key : text, place_of(mark)}, anchor,
+        spend(mark, {1, text.size(), 0}));
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -95,7 +96,7 @@ class DocumentBuilder : public YAML::EventHandler {
   void OnSequenceEnd() override { close(); }
 
   void OnMapEnd() override {
-    settle_keys(open_.back().value);
+    settle_keys(open_.back().items);
     close();
   }
 
@@ -106,14 +107,21 @@ class DocumentBuilder : public YAML::EventHandler {
     size_t depth;
   };
 
+  struct Node {
+    Value::Kind kind;
+    std::string_view text;
+    Place place;
+    std::vector<Value> items = {};
+  };
+
   struct Open {
-    Value value;
+    Value::Kind kind;
+    Place place;
     YAML::anchor_t anchor;
     bool flow;
     Weight weight;
-    bool has_key = false;
-    std::string key = {};
-    Place key_place = {};
+    std::vector<Value> items = {};
+    bool has_key = false;  // The last item has its key, and waits for its value.
   };
 
   struct Anchored {
@@ -166,9 +174,9 @@ class DocumentBuilder : public YAML::EventHandler {
     check_start(mark, tag);
     check_depth(mark, 1);
     const bool flow = style == YAML::EmitterStyle::Flow || (!open_.empty() && open_.back().flow);
-    open_.push_back({{.kind = kind, .place = place_of(mark)}, anchor, flow, spend(mark, {1, 0, 1})});
+    open_.push_back({kind, place_of(mark), anchor, flow, spend(mark, {1, 0, 1})});
     if (!spare_.empty()) {
-      open_.back().value.items = std::move(spare_.back());
+      open_.back().items = std::move(spare_.back());
       spare_.pop_back();
     }
   }
@@ -177,38 +185,47 @@ class DocumentBuilder : public YAML::EventHandler {
     Open closed = std::move(open_.back());
     open_.pop_back();
     // The items move to a vector of their own size, and the one that they grew in is used again.
-    std::vector<Value>& grown = spare_.emplace_back(std::move(closed.value.items));
-    closed.value.items = {std::make_move_iterator(grown.begin()), std::make_move_iterator(grown.end())};
+    std::vector<Value>& grown = spare_.emplace_back(std::move(closed.items));
+    std::vector<Value> items(std::make_move_iterator(grown.begin()), std::make_move_iterator(grown.end()));
     grown.clear();
-    add(std::move(closed.value), closed.anchor, closed.weight);
+    add({closed.kind, {}, closed.place, std::move(items)}, closed.anchor, closed.weight);
   }
 
-  void add(Value&& value, YAML::anchor_t anchor, Weight weight) {
+  [[nodiscard]] bool expects_key() const {
+    return !open_.empty() && open_.back().kind == Value::Kind::mapping && !open_.back().has_key;
+  }
+
+  static void fill(Value& value, Node node) {
+    value.kind = node.kind;
+    value.text = node.text;
+    value.place = node.place;
+    value.items = std::move(node.items);
+  }
+
+  void add(Node&& node, YAML::anchor_t anchor, Weight weight) {
     if (anchor != 0) {
       // The copy counts, or anchors within anchors could multiply the memory.
       spent_values_ += weight.values;
       spent_bytes_ += weight.bytes;
-      anchors_[anchor] = {value, weight};
+      fill(anchors_[anchor].value, node);
+      anchors_[anchor].weight = weight;
     }
     if (open_.empty()) {
-      if (documents_ == 1) root_ = std::move(value);
+      if (documents_ == 1) fill(root_, std::move(node));
       return;
     }
     Open& parent = open_.back();
     parent.weight = {parent.weight.values + weight.values, parent.weight.bytes + weight.bytes,
                      std::max(parent.weight.depth, weight.depth + 1)};
-    if (parent.value.is_mapping() && !parent.has_key) {
-      if (value.is_list() || value.is_mapping()) fail(explain_unquoted(file_, value.place));
-      parent.has_key = true;
-      parent.key = std::move(value.text);
-      parent.key_place = value.place;
+    const bool is_key = expects_key();
+    Value& item = std::exchange(parent.has_key, is_key) ? parent.items.back() : parent.items.emplace_back();
+    if (!is_key) {
+      fill(item, std::move(node));
       return;
     }
-    parent.has_key = false;
-    Value& item = parent.value.items.emplace_back(std::move(value));
-    item.key = std::move(parent.key);
-    item.key_place = parent.key_place;
-    parent.key.clear();
+    if (node.kind == Value::Kind::list || node.kind == Value::Kind::mapping) fail(explain_unquoted(file_, node.place));
+    item.key = node.text;
+    item.key_place = node.place;
   }
 
   static bool needs_settling(const std::vector<Value>& items) {
@@ -220,11 +237,11 @@ class DocumentBuilder : public YAML::EventHandler {
   }
 
   // Reports duplicate keys and expands `<<`, whose keys yield to the mapping's own.
-  void settle_keys(Value& mapping) {
-    if (!needs_settling(mapping.items)) return;
+  void settle_keys(std::vector<Value>& items) {
+    if (!needs_settling(items)) return;
     std::unordered_map<std::string, Place> seen;
     std::vector<Value> merged;
-    std::erase_if(mapping.items, [&](Value& item) {
+    std::erase_if(items, [&](Value& item) {
       const auto [first, fresh] = seen.try_emplace(item.key, item.key_place);
       if (!fresh && mistakes_.size() < limits::problems) {
         mistakes_.push_back(
@@ -243,7 +260,7 @@ class DocumentBuilder : public YAML::EventHandler {
     });
     for (Value& source : merged) {
       for (Value& item : source.items) {
-        if (seen.try_emplace(item.key).second) mapping.items.push_back(std::move(item));
+        if (seen.try_emplace(item.key).second) items.push_back(std::move(item));
       }
     }
   }

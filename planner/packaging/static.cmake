@@ -19,6 +19,12 @@ if(ciplan_is_static)
   target_sources(ciplan PRIVATE ${no_network})
   target_link_options(ciplan PRIVATE ${static_options})
   target_link_libraries(ciplan PRIVATE ${static_libraries})
+  # A stripped copy is smaller, and starts sooner than the file that the linker wrote.
+  if(CMAKE_BUILD_TYPE STREQUAL "Release")
+    add_custom_command(TARGET ciplan POST_BUILD
+                       COMMAND ${CMAKE_STRIP} -o $<TARGET_FILE:ciplan>.stripped $<TARGET_FILE:ciplan>
+                       COMMAND ${CMAKE_COMMAND} -E rename $<TARGET_FILE:ciplan>.stripped $<TARGET_FILE:ciplan>)
+  endif()
 elseif(CIPLAN_STATIC AND NOT CIPLAN_STATIC STREQUAL "AUTO")
   message(FATAL_ERROR "A static ciplan needs the static libraries of Debian 12, with libgit2 1.5; this system has "
                       "libgit2 ${LIBRARIES_libgit2_VERSION}. 'make build' gives the shared build.")

@@ -114,6 +114,21 @@ std::string literal_prefix(std::string_view pattern) {
   return prefix;
 }
 
+std::string longest_literal(const std::vector<std::string>& segments) {
+  std::string_view longest;
+  for (const std::string_view segment : segments) {
+    size_t start = 0;
+    for (size_t at = 0; at < segment.size(); at = token_end(segment, at)) {
+      if (std::string_view("*?[\\").find(segment[at]) != npos) {
+        start = token_end(segment, at);
+      } else if (at + 1 - start > longest.size()) {
+        longest = segment.substr(start, at + 1 - start);
+      }
+    }
+  }
+  return std::string(longest);
+}
+
 std::string_view first_character(std::string_view text) {
   return text.substr(0, std::max<size_t>(1, utf8_length(text)));
 }
@@ -212,13 +227,14 @@ Glob::Glob(std::string_view pattern, GlobKind kind) : pattern_(pattern), kind_(k
   for (std::string& expanded : expand_braces(pattern, at, false)) {
     auto segments = kind == GlobKind::path ? path_segments(pattern, expanded) : std::vector{std::move(expanded)};
     std::string prefix = literal_prefix(join(segments, "/"));
-    alternatives_.push_back({std::move(segments), std::move(prefix)});
+    std::string infix = prefix.empty() ? longest_literal(segments) : "";
+    alternatives_.push_back({std::move(segments), std::move(prefix), std::move(infix)});
   }
 }
 
 bool Glob::matches(std::string_view text) const {
   return std::ranges::any_of(alternatives_, [&](const Alternative& alternative) {
-    if (!text.starts_with(alternative.prefix)) return false;
+    if (!text.starts_with(alternative.prefix) || text.find(alternative.infix) == npos) return false;
     if (kind_ == GlobKind::text) return match_name(alternative.segments[0], text);
     return !text.empty() && match_path(alternative.segments, text);
   });
@@ -255,7 +271,7 @@ std::vector<std::string_view> Glob::fixed_directories() const {
 size_t Glob::expanded_size() const {
   size_t size = 0;
   for (const Alternative& alternative : alternatives_) {
-    size += sizeof(alternative) + alternative.prefix.size();
+    size += sizeof(alternative) + alternative.prefix.size() + alternative.infix.size();
     for (const std::string& segment : alternative.segments) size += sizeof(std::string) + segment.size();
   }
   return size;

@@ -39,6 +39,7 @@ class Glob {
   struct Alternative {
     std::vector<std::string> segments;
     std::string prefix;  // What every match starts with.
+    std::string infix;   // Without a prefix: what every match holds.
   };
 
   std::string pattern_;

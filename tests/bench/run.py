@@ -13,7 +13,7 @@ from pathlib import Path
 import inputs
 
 TURBO_VERSION = "2.11.14"
-ROUNDS = 10
+RUNS_IN_A_ROUND = 3
 CIPLAN, WORK = (Path(word).resolve() for word in sys.argv[1:3])
 PLAN = [str(CIPLAN), "plan", "--base", "HEAD^"]
 DIFF = ["git", "diff", "--name-only", "HEAD^", "HEAD"]
@@ -36,12 +36,12 @@ def repository(name: str, write: Callable[[Path], None]) -> Path:
     return folder
 
 
-def milliseconds(commands: list[list[str]], folder: Path, runs: int, rounds: int = ROUNDS) -> list[float]:
+def milliseconds(commands: list[list[str]], folder: Path, rounds: int) -> list[float]:
     """Medians. The commands take turns, so that a busy moment does not fall on one alone."""
     times: list[list[float]] = [[] for _ in commands]
     report = WORK / "hyperfine.json"
     for _ in range(rounds):
-        output(["hyperfine", "-N", "--warmup=1", f"--runs={runs}", f"--export-json={report}", *map(shlex.join, commands)], folder)
+        output(["hyperfine", "-N", "--warmup=1", f"--runs={RUNS_IN_A_ROUND}", f"--export-json={report}", *map(shlex.join, commands)], folder)
         for samples, result in zip(times, json.loads(report.read_text())["results"]):
             samples += result["times"]
     return [1000 * statistics.median(samples) for samples in times]
@@ -52,15 +52,15 @@ def mebibytes(command: list[str], folder: Path) -> float:
     return int((WORK / "memory").read_text()) / 1024
 
 
-def row(case: str, command: list[str], git: list[str], folder: Path, runs: int) -> None:
-    ours, theirs = milliseconds([command, git], folder, runs)
+def row(case: str, command: list[str], git: list[str], folder: Path, rounds: int) -> None:
+    ours, theirs = milliseconds([command, git], folder, rounds)
     memory = mebibytes(command, folder)
     print(f"| {case} | {ours:.1f} ms | `git {git[1]}` {theirs:.1f} ms | {ours / theirs:.2f} | {memory:.0f} MiB |", flush=True)
 
 
-def row_without_index(git: list[str], folder: Path, runs: int) -> None:
+def row_without_index(git: list[str], folder: Path, rounds: int) -> None:
     (folder / ".git/index").unlink()
-    row("the same with no index, as in a bare clone", PLAN, git, folder, runs)
+    row("the same with no index, as in a bare clone", PLAN, git, folder, rounds)
 
 
 def time_turborepo(folder: Path) -> tuple[list[float], int]:
@@ -77,7 +77,7 @@ def time_turborepo(folder: Path) -> tuple[list[float], int]:
     ours = {task["package"] for task in json.loads(output(PLAN, folder))["tasks"]}
     if not ours or ours != theirs:
         raise SystemExit(f"ciplan selects {len(ours)} packages and Turborepo {len(theirs)}: {sorted(ours ^ theirs)[:10]}")
-    return milliseconds([PLAN, query, [*query, "--packages"]], folder, 2, rounds=3), len(ours)
+    return milliseconds([PLAN, query, [*query, "--packages"]], folder, 3), len(ours)
 
 
 def main() -> None:
@@ -92,17 +92,17 @@ def main() -> None:
     (ours, tasks, packages), selected = time_turborepo(large)
 
     print("| case | ciplan | git | ratio | memory |\n|---|---|---|---|---|")
-    row("cuda-python's map, one commit, 1,000 files", PLAN, DIFF, cuda, 40)
-    row_without_index(DIFF, cuda, 40)
-    row("2,000 packages, 100,000 files, 20 changed", PLAN, LS_TREE, large, 4)
-    row("the same with `symlinks: []`", [*PLAN, "--config", "no-symlinks.yml"], LS_TREE, large, 4)
-    row("the same with `--fingerprints`", [*PLAN, "--fingerprints"], LS_TREE, large, 4)
-    row_without_index(LS_TREE, large, 4)
-    row("20,000 packages, 1,000,000 files, 200 changed", PLAN, LS_TREE, huge, 2)
-    row("2,000 packages, 10,000 files changed", PLAN, DIFF, tenth, 2)
-    row("2,000 packages, 100,000 files changed", PLAN, DIFF, rewritten, 2)
-    row("a chain of 2,000 dependencies", PLAN, LS_TREE, short, 4)
-    row("a chain of 20,000 dependencies", PLAN, LS_TREE, long, 2)
+    row("cuda-python's map, one commit, 1,000 files", PLAN, DIFF, cuda, 200)
+    row_without_index(DIFF, cuda, 200)
+    row("2,000 packages, 100,000 files, 20 changed", PLAN, LS_TREE, large, 15)
+    row("the same with `symlinks: []`", [*PLAN, "--config", "no-symlinks.yml"], LS_TREE, large, 15)
+    row("the same with `--fingerprints`", [*PLAN, "--fingerprints"], LS_TREE, large, 15)
+    row_without_index(LS_TREE, large, 15)
+    row("20,000 packages, 1,000,000 files, 200 changed", PLAN, LS_TREE, huge, 5)
+    row("2,000 packages, 10,000 files changed", PLAN, DIFF, tenth, 5)
+    row("2,000 packages, 100,000 files changed", PLAN, DIFF, rewritten, 5)
+    row("a chain of 2,000 dependencies", PLAN, LS_TREE, short, 15)
+    row("a chain of 20,000 dependencies", PLAN, LS_TREE, long, 5)
     print(f"\nBoth select {selected} of the 2,000 packages.\n\n| command | time | ratio to ciplan |\n|---|---|---|")
     for name, time in (("ciplan plan", ours), ("turbo query affected", tasks), ("turbo query affected --packages", packages)):
         print(f"| `{name}` | {time:.0f} ms | {time / ours:.0f} |")

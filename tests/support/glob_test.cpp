@@ -50,6 +50,14 @@ TEST_CASE("globs") {
   CHECK(Glob("", GlobKind::text).matches(""));
 }
 
+TEST_CASE("what a match must hold is taken from plain characters only") {
+  CHECK(Glob("**/[abc]x").matches("d/bx"));
+  CHECK(Glob("*a\\*b").matches("xa*b"));
+  CHECK(Glob("?ab?cd").matches("xab-cd"));
+  CHECK(Glob("**/a/**/b").matches("a/b"));
+  CHECK_FALSE(Glob("*.md").matches("a.md.txt"));
+}
+
 TEST_CASE("a malformed glob is refused") {
   CHECK(glob_fault("") == "is empty");
   CHECK(glob_fault("a[b") == "has a '[' that is not closed");
