@@ -28,9 +28,11 @@ class LinkSearch {
   }
 
   std::vector<LinkGraph::Link> follow_all() {
-    for (size_t next = 0; next < links_.size(); ++next) {
-      links_[next].route = resolver_.follow_link(links_[next].path);
-      const std::optional<PathId> end = links_[next].route.end;
+    size_t next = 0;
+    while (next < links_.size()) {  // The list grows meanwhile.
+      LinkGraph::Link& link = links_[next++];
+      link.route = resolver_.follow_link(link.path);
+      const std::optional<PathId> end = link.route.end;
       if (where_ != nullptr && end && paths_[*end].is(FileMode::directory)) find_below(*end);
     }
     return std::move(links_);
