@@ -180,12 +180,12 @@ Problem explain_unquoted(const SourceFile& file, Place place) {
 Problem explain_second_document(const SourceFile& file, Place place) {
   const std::string_view rest = rest_of_line(file, place);
   if (rest.starts_with(',')) return problem_at(file, place, "this ',' is outside any list or mapping", "remove it");
-  // With such a space after its colon, the first key is plain text, which is a whole document.
-  if (const size_t at = file.text.find(":\u00a0"); at != not_found)
-    return explain_typography(file, place_at(file.text, at + 1));
   if (rest.starts_with("---") || file.text.find("\n...") != not_found) {
     return problem_at(file, place, "a second YAML document starts here", "keep everything in one document");
   }
+  // With such a space after its colon, the first key is plain text, which is a whole document.
+  if (const size_t at = file.text.find(":\u00a0"); at != not_found)
+    return explain_typography(file, place_at(file.text, at + 1));
   return problem_at(file, place, "this is not part of what stands above it, and would be dropped",
                     "give all top-level keys the same indentation");
 }

@@ -58,6 +58,7 @@ TEST_CASE("what yaml-cpp would drop in silence is an error") {
             .starts_with("2:1 this text starts or ends with a curly quote or an invisible space"));
   CHECK(
       parsed("a:\u00a01\n# note\nb: 1").starts_with("1:3 this text starts or ends with a curly quote or an invisible"));
+  CHECK(parsed("a: 1 # note:\u00a0x\n---\nb: 2\n").starts_with("2:1 a second YAML document starts here"));
   CHECK(parsed("```yml\na: 1\n```\n") == "1:1 this is a Markdown code fence | remove both fences");
   CHECK(parsed("a: 1\n<<<<<<< HEAD\nb: 1\n") == "2:1 the file holds a merge conflict | resolve it");
 }
