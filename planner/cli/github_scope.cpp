@@ -9,7 +9,6 @@ namespace {
 
 using github::EventKind;
 
-constexpr std::string_view tag_refs = "refs/tags/";
 constexpr std::string_view fetch_hint =
     "the ciplan action fetches what is missing if actions/checkout keeps its credentials; or set 'fetch-depth: 0'";
 
@@ -17,7 +16,8 @@ constexpr std::string_view fetch_hint =
 std::vector<std::string> parse_tag_list(std::string_view text) {
   std::vector<std::string> tags;
   for (std::string_view line : split(text, '\n')) {
-    if (const size_t at = line.find(tag_refs); at != std::string_view::npos) line.remove_prefix(at + tag_refs.size());
+    if (const size_t at = line.find(git::tag_refs); at != std::string_view::npos)
+      line.remove_prefix(at + git::tag_refs.size());
     line = trim(line);
     if (!line.empty() && !line.ends_with("^{}")) tags.emplace_back(line);
   }
@@ -109,15 +109,15 @@ struct ScopeFinder {
   }
 
   RunScope release(std::string tag) {
-    if (tag.starts_with(tag_refs)) tag.erase(0, tag_refs.size());
+    if (tag.starts_with(git::tag_refs)) tag.erase(0, git::tag_refs.size());
     const git::Repository& repository = workspace.repository();
-    std::vector<std::string> existing = repository.references(tag_refs);
+    std::vector<std::string> existing = repository.references(git::tag_refs);
     const std::optional<std::string> list = arguments.value("--tags-from");
     if (list) {
       for (std::string& name : parse_tag_list(read_file(*list))) existing.push_back(std::move(name));
     }
     const std::vector<Release> releases = resolve_tag(map, tag, existing);
-    if (const std::optional<ObjectId> tagged = repository.resolve(concat(tag_refs, tag));
+    if (const std::optional<ObjectId> tagged = repository.resolve(concat(git::tag_refs, tag));
         tagged && *tagged != head.id) {
       throw Error(Exit::bad_input,
                   concat("the tag ", in_quotes(tag), " is on ", tagged->hex(), ", but the head is ", head.id.hex()),

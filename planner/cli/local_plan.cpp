@@ -111,9 +111,8 @@ class LocalPlanner {
 
   void add_links(ChangedPaths& paths) const {
     if (paths.empty()) return;
-    const git::Symlinks links =
-        on_disk_ ? git::Symlinks::find_in_work_tree(workspace_.repository(), map_.symlinks ? &*map_.symlinks : nullptr)
-                 : workspace_.symlinks(map_, workspace_.head());
+    const git::Symlinks links = on_disk_ ? git::Symlinks::find_in_work_tree(workspace_.repository(), map_.where_links())
+                                         : workspace_.symlinks(map_, workspace_.head());
     links.add_changed(paths);
   }
 

@@ -14,10 +14,10 @@ namespace {
 
 // The tags that fit some template and lead to a commit.
 std::vector<std::string> release_tags(const git::Repository& repository, const Map& map) {
-  std::vector<std::string> tags = repository.references("refs/tags/");
+  std::vector<std::string> tags = repository.references(git::tag_refs);
   std::erase_if(tags, [&](const std::string& tag) {
     const auto fits = [&](const Package& package) { return package.release && version_in_tag(*package.release, tag); };
-    return std::ranges::none_of(map.packages, fits) || !repository.resolve("refs/tags/" + tag);
+    return std::ranges::none_of(map.packages, fits) || !repository.resolve(concat(git::tag_refs, tag));
   });
   return tags;
 }
@@ -45,7 +45,7 @@ class PendingSearch {
 
   void examine(Releasable releasable) {
     const std::optional<ObjectId> tagged =
-        releasable.last_tag.empty() ? std::nullopt : repository_.resolve("refs/tags/" + releasable.last_tag);
+        releasable.last_tag.empty() ? std::nullopt : repository_.resolve(concat(git::tag_refs, releasable.last_tag));
     PendingRelease pending = {std::move(releasable)};
     try {
       if (tagged && !holds_any_unit(units_changed(tagged, head_.tree), pending.what)) return;

@@ -80,10 +80,9 @@ void Planning::select_unknown(const Problem& why) {
 }
 
 void Planning::select_tag(std::string_view tag) {
-  constexpr std::string_view prefix = "refs/tags/";
-  if (tag.starts_with(prefix)) tag.remove_prefix(prefix.size());
+  if (tag.starts_with(git::tag_refs)) tag.remove_prefix(git::tag_refs.size());
   std::vector<std::string> existing;
-  if (workspace_.has_repository()) existing = workspace_.repository().references(prefix);
+  if (workspace_.has_repository()) existing = workspace_.repository().references(git::tag_refs);
   request.scope = resolve_tag(map_, tag, existing);
 }
 
@@ -122,8 +121,7 @@ Plan Planning::finish() {
 Fingerprints fingerprints_of(const git::Repository& repository, const Map& map, const ObjectId& tree,
                              const Settings& settings) {
   FingerprintBuilder builder(map);
-  git::walk_files_and_targets(repository, tree, map.symlinks ? &*map.symlinks : nullptr,
-                              [&](const TrackedFile& file) { builder.add(file); });
+  git::walk_files_and_targets(repository, tree, map.where_links(), [&](const TrackedFile& file) { builder.add(file); });
   return builder.finish(settings);
 }
 

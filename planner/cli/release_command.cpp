@@ -9,12 +9,10 @@
 namespace ciplan::cli {
 namespace {
 
-constexpr std::string_view tags_directory = "refs/tags/";
-
 // Only a tag counts: not a branch of that name, and not an expression such as `v1.0.0~1`.
 std::optional<git::Commit> find_tagged_commit(const git::Repository& repository, const std::string& tag) {
-  if (!std::ranges::binary_search(repository.references(tags_directory), tag)) return std::nullopt;
-  const std::optional<ObjectId> id = repository.resolve(concat(tags_directory, tag));
+  if (!std::ranges::binary_search(repository.references(git::tag_refs), tag)) return std::nullopt;
+  const std::optional<ObjectId> id = repository.resolve(concat(git::tag_refs, tag));
   if (!id)
     throw Error(Exit::bad_input, concat("the tag ", in_quotes(tag), " does not lead to a commit"), "tag a commit");
   return repository.commit(*id);
@@ -36,7 +34,7 @@ std::optional<Map> usable_map_of_head(const Workspace& workspace) {
 }
 
 Exit plan_release(const Workspace& workspace, const Arguments& arguments, std::string tag) {
-  if (tag.starts_with(tags_directory)) tag.erase(0, tags_directory.size());
+  if (tag.starts_with(git::tag_refs)) tag.erase(0, git::tag_refs.size());
   const std::optional<git::Commit> tagged = find_tagged_commit(workspace.repository(), tag);
   if (!tagged && !arguments.has("--head")) refuse_absent_tag(workspace, tag);
   const git::Commit head = arguments.has("--head") ? workspace.head() : *tagged;

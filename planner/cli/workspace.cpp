@@ -192,7 +192,7 @@ Map Workspace::load_map(const std::optional<git::Commit>& commit) const {
 }
 
 git::Symlinks Workspace::symlinks(const Map& map, const git::Commit& commit) const {
-  return git::Symlinks::find(repository(), commit.tree, map.symlinks ? &*map.symlinks : nullptr);
+  return git::Symlinks::find(repository(), commit.tree, map.where_links());
 }
 
 }  // namespace ciplan::cli

@@ -78,6 +78,13 @@ inline git_oid to_oid(const ObjectId& id) {
   return oid;
 }
 
+// The caller has checked that there are bytes enough.
+inline ObjectId id_at_start(std::string_view bytes) {
+  ObjectId id;
+  std::memcpy(id.bytes.data(), bytes.data(), id.bytes.size());
+  return id;
+}
+
 inline ObjectId from_oid(const git_oid& oid) {
   ObjectId id;
   std::memcpy(id.bytes.data(), oid.id, id.bytes.size());

@@ -20,12 +20,6 @@ uint32_t big_endian(std::string_view bytes) {
   return number;
 }
 
-ObjectId id_at_start(std::string_view bytes) {
-  ObjectId id;
-  std::memcpy(id.bytes.data(), bytes.data(), id.bytes.size());
-  return id;
-}
-
 // Takes the entries off the front, and notes each directory above a link.
 bool take_entries(std::string_view& rest, uint32_t count, Directories& with_links) {
   constexpr size_t mode_at = 24;

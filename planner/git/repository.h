@@ -40,6 +40,8 @@ class NotFetched : public Error {
   ObjectId id_;
 };
 
+constexpr std::string_view tag_refs = "refs/tags/";
+
 // Nothing unless the text is 40 hexadecimal digits.
 std::optional<ObjectId> parse_object_id(std::string_view hex);
 

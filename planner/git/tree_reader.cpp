@@ -44,7 +44,7 @@ void TreeCursor::advance() {
   }
   name_ = rest_.substr(digits + 1, name_end - digits - 1);
   entry_.mode = canonical_mode(mode);
-  std::memcpy(entry_.id.bytes.data(), &rest_[name_end + 1], sizeof(ObjectId));
+  entry_.id = id_at_start(rest_.substr(name_end + 1));
   rest_.remove_prefix(name_end + 1 + sizeof(ObjectId));
 }
 

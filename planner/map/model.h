@@ -227,6 +227,9 @@ struct Map {
   [[nodiscard]] const Unit& unit_of(TaskId task) const { return units[tasks[task].unit]; }
   [[nodiscard]] const Package& package_of(TaskId task) const { return packages[unit_of(task).package]; }
 
+  // `symlinks` as git/ takes it: null is everywhere.
+  [[nodiscard]] const GlobList* where_links() const { return symlinks ? &*symlinks : nullptr; }
+
   // "ciplan.yml:12", or the name alone without a line.
   [[nodiscard]] std::string locate(Place place) const;
 
