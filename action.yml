@@ -66,6 +66,7 @@ outputs:
     description: The path of the ciplan that was used, in this job.
     value: ${{ steps.prepare.outputs.ciplan }}
 
+# Other actions are pinned to commits: an organisation that requires that does so inside this action too.
 runs:
   using: composite
   steps:
@@ -82,7 +83,7 @@ runs:
     - id: restore-binary
       name: Restore ciplan
       if: steps.prepare.outputs.binary-key != ''
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.prepare.outputs.binary-directory }}
         key: ${{ steps.prepare.outputs.binary-key }}
@@ -95,7 +96,7 @@ runs:
         CIPLAN: ${{ steps.prepare.outputs.ciplan }}
     - name: Save ciplan
       if: steps.build.outputs.built == 'true' && steps.restore-binary.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.prepare.outputs.binary-directory }}
         key: ${{ steps.prepare.outputs.binary-key }}
@@ -103,7 +104,7 @@ runs:
     # A cache is restored only to the path that it was saved from, so the first of the two is moved away.
     - name: Restore the target branch's receipts
       if: inputs.gate == '' && steps.prepare.outputs.target-prefix != ''
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.prepare.outputs.directory }}/receipts.json
         key: ${{ steps.prepare.outputs.target-prefix }}
@@ -115,7 +116,7 @@ runs:
       run: if [ -e receipts.json ]; then mv receipts.json target-receipts.json; fi
     - name: Restore this ref's receipts
       if: steps.prepare.outputs.own-prefix != ''
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.prepare.outputs.directory }}/receipts.json
         key: ${{ steps.prepare.outputs.own-prefix }}
@@ -144,7 +145,7 @@ runs:
     # On a first attempt a taken name means two plans with one name, which must fail.
     - name: Hand the plan to the gate
       if: inputs.gate == ''
-      uses: actions/upload-artifact@v6
+      uses: actions/upload-artifact@b7c566a772e6b6bfb58ed0dc250532a479d7789f # v6
       with:
         name: ciplan-${{ inputs.name }}
         path: ${{ steps.plan.outputs.plan-file }}
@@ -161,7 +162,7 @@ runs:
     - name: Take the plan
       if: inputs.gate != ''
       continue-on-error: true # The gate fails without it, and also says which job is to blame.
-      uses: actions/download-artifact@v7
+      uses: actions/download-artifact@37930b1c2abaa49bbe596cd826c3c89aef350131 # v7
       with:
         name: ciplan-${{ inputs.name }}
         path: ${{ steps.prepare.outputs.directory }}
@@ -178,7 +179,7 @@ runs:
         CIPLAN_REQUIRED_OUTPUTS: ${{ inputs.required-outputs }}
     - name: Save the receipts
       if: always() && steps.gate.outputs.save == 'true'
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.prepare.outputs.directory }}/receipts.json
         key: ${{ steps.prepare.outputs.save-key }}

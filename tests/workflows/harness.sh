@@ -33,9 +33,10 @@ run_workflow() {
   log=$services/$run_id.log
   mkdir -p "$tmp"
   printf '%s\n' "$4" >"$tmp/event.json"
-  for action in checkout@v6 cache@v5 upload-artifact@v6 download-artifact@v7; do
+  while read -r action; do
     options+=(--local-repository "actions/$action=$project/tests/workflows/stand-ins/${action%@*}")
-  done
+  done < <(sed -nE 's|.*uses: actions/([a-z-]+)[a-z/]*(@[^ ]+).*|\1\2|p' "$project/action.yml" \
+    "$services/origin/.github/workflows/ci.yml" | sort -u)
   for label in ubuntu-latest windows-latest; do options+=(-P "$label=-self-hosted"); done
   verdict=passes
   (cd "$services/origin" &&
