@@ -1,7 +1,7 @@
 name: Release
 on:
   push:
-    tags: ["v[0-9]*"]
+    tags: ["v[0-9]+.[0-9]+.[0-9]+"] # Not a floating tag, such as v0.
 permissions:
   contents: read
 jobs:
