@@ -12,7 +12,12 @@ inputs:
     description: Whether to keep receipts in the cache, and to leave out what has already passed.
     default: "true"
   ciplan:
-    description: The path of a ciplan to use. By default, the one on PATH, or else one built from this action's source.
+    description: The path of a ciplan to use. By default, the one on PATH, or else this action's own, downloaded or built.
+  token:
+    description: A token for fetching what the clone lacks. By default, the credentials that the checkout kept are used.
+  retention-days:
+    description: How long the plan is kept for the gate. After that, only a re-run of all jobs can pass.
+    default: "7"
   repo:
     description: The checkout's directory.
     default: .
@@ -78,6 +83,7 @@ runs:
         CIPLAN_NAME: ${{ inputs.name }}
         CIPLAN_RECEIPTS: ${{ inputs.receipts }}
         CIPLAN_GIVEN: ${{ inputs.ciplan }}
+        CIPLAN_ACTION_REPOSITORY: ${{ github.action_repository }}
         CIPLAN_TARGET: ${{ github.event.merge_group.base_ref || github.base_ref || github.event.repository.default_branch }}
 
     - id: restore-binary
@@ -132,6 +138,7 @@ runs:
         CIPLAN_DIRECTORY: ${{ steps.prepare.outputs.directory }}
         CIPLAN_RECEIPTS: ${{ inputs.receipts }}
         CIPLAN_REPO: ${{ inputs.repo }}
+        CIPLAN_TOKEN: ${{ inputs.token }}
         CIPLAN_CONFIG: ${{ inputs.config }}
         CIPLAN_BASE: ${{ inputs.base }}
         CIPLAN_SINCE: ${{ inputs.since }}
@@ -151,6 +158,7 @@ runs:
         path: ${{ steps.plan.outputs.plan-file }}
         overwrite: ${{ github.run_attempt != '1' }}
         if-no-files-found: error
+        retention-days: ${{ inputs.retention-days }}
 
     # `needs` can be larger than an environment variable. The runner writes a step's text to a file and gives
     # that to the "shell", which here only copies it: nothing in it is ever run.

@@ -160,5 +160,50 @@ TEST_CASE("action: when a fetch fails, everything runs and the step says why") {
         "::error title=ciplan::the input 'strict' must be true or false, not 'yes'\n");
 }
 
+TEST_CASE("action: the token opens a private origin, and is left nowhere") {
+  const Origin origin;
+  Checkout clone(origin, origin.merge);
+  clone.event(origin.pull_request_variables(), origin.pull_request());
+  const std::string token = "ghs_0nlyF0rTh1sTest";
+  std::string before;
+  Variables env = {{"CIPLAN_TOKEN", token}};
+  std::string mode = "selective";
+
+  SUBCASE("with no other credentials") {}
+  SUBCASE("pasted with a line feed") { env["CIPLAN_TOKEN"] += '\n'; }
+  SUBCASE("in place of the checkout's, and beside a helper that stores") {
+    before = R"(git config "http.$GITHUB_SERVER_URL/.extraheader" "AUTHORIZATION: basic old"
+                git config credential.helper "store --file $RUNNER_TEMP/stored")";
+  }
+  SUBCASE("without it") {
+    env.clear();
+    mode = "full";
+  }
+  SUBCASE("not for an origin on another server") {
+    before = "GITHUB_SERVER_URL=https://github.invalid";
+    mode = "full";
+  }
+
+  env.insert(clone.variables.begin(), clone.variables.end());
+  env.insert({{"CIPLAN", CIPLAN_BINARY},
+              {"CIPLAN_DIRECTORY", clone.runner.path()},
+              {"RUNNER_TEMP", clone.runner.path()},
+              {"GITHUB_EVENT_PATH", clone.runner.path("event.json")},
+              {"GITHUB_OUTPUT", clone.runner.path("output")},
+              {"GIT_TRACE", clone.runner.path("command-lines")}});
+  const std::string script = concat("git remote set-url origin $GITHUB_SERVER_URL/origin\n", before, "\nexec \"$0\"");
+  const std::string server = CIPLAN_SOURCE_DIR "/tests/workflows/stand-ins/git_server.py";
+  const Outcome step =
+      run({"python3", server, origin.path(".git"), token, "sh", "-ec", script, action_script("plan.sh")},
+          {clone.path(), env});
+  INFO(step.err);
+  REQUIRE(step.exit == 0);
+  CHECK(parse_outputs(clone.runner.read("output"))["mode"] == mode);
+  CHECK(mentions(step.err, "give the input 'token'") == (mode == "full"));
+  CHECK(!mentions(step.out + step.err, token));
+  CHECK(mentions(clone.runner.read("command-lines"), "git fetch"));
+  CHECK(run({"grep", "-rl", token, clone.path(), clone.runner.path(), sealed_home()}).out.empty());
+}
+
 }  // namespace
 }  // namespace ciplan::testing

@@ -10,6 +10,11 @@ add_each --require-output "${CIPLAN_REQUIRED_OUTPUTS:-}"
 if is_on allow-reduced "${CIPLAN_ALLOW_REDUCED:-}"; then arguments+=(--allow-reduced); fi
 if [ -n "${CIPLAN_SAVE_KEY:-}" ]; then arguments+=(--receipts="$receipts" --run-id="$GITHUB_RUN_ID"); fi
 
+# The gate itself fails without a plan, but knows nothing of artifacts.
+if [ ! -e "$CIPLAN_DIRECTORY/plan.json" ] && [ "${GITHUB_RUN_ATTEMPT:-1}" != 1 ]; then
+  annotate error "the plan's artifact may have expired; choose 'Re-run all jobs', or raise the input 'retention-days'"
+fi
+
 status=0
 "$CIPLAN" gate "${arguments[@]}" || status=$?
 # Also after a failure: what passed need not run again, and what failed must.

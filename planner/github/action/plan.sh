@@ -45,7 +45,8 @@ for _ in {1..24}; do
   if [ "$asked" = "$asked_before" ] && ! grep -q '^history ' "$lacking"; then break; fi
   asked_before=$asked
   if ! fetch_lacking "$lacking" "$tags" </dev/null 2>"$complaint"; then
-    annotate warning "a fetch failed, so the plan makes do without it: $(head -c 1000 "$complaint")"
+    annotate warning "a fetch failed, so the plan makes do without it: $(head -c 1000 "$complaint") \
+(if the checkout keeps no credentials, give the input 'token')"
     break
   fi
 done
