@@ -14,6 +14,8 @@ jobs:
       - uses: actions/checkout@v4
       - run: |
           chown -R "$(id -u)" .
+          mkdir dist
+          planner/github/action/source-digest.sh >dist/source-digest.txt # The action looks for this.
           make test dist
       - name: Check that the tag is the binary's version
         run: test "$(build/ciplan --version)" = "ciplan ${GITHUB_REF_NAME#v}"

@@ -1,5 +1,6 @@
-// The action's scripts that choose cache keys, and find or build ciplan.
+// The action's scripts that choose cache keys, and find, download or build ciplan; and what starts a release.
 #include <doctest/doctest.h>
+#include <yaml-cpp/yaml.h>
 
 #include <filesystem>
 
@@ -15,6 +16,8 @@ struct SetupJob : TempDir {
     write("output", "");
     env.insert({{"PATH", path("bin") + ":/usr/bin:/bin"},
                 {"GITHUB_ACTION_PATH", CIPLAN_SOURCE_DIR},
+                {"GITHUB_SERVER_URL", "file://" + path("github")},
+                {"CIPLAN_ACTION_REPOSITORY", "owner/ciplan"},
                 {"GITHUB_OUTPUT", path("output")},
                 {"RUNNER_TEMP", path()},
                 {"GITHUB_EVENT_NAME", "push"},
@@ -80,11 +83,86 @@ TEST_CASE("action: bad inputs") {
   CHECK(mentions(refusal("CIPLAN_RECEIPTS", "off"), "the input 'receipts' must be true or false"));
 }
 
-TEST_CASE("action: ciplan is taken from PATH, or else built once") {
+TEST_CASE("action: an installed ciplan is used, with a warning if it has another version") {
   SetupJob job;
-  job.program("ciplan", "");
+  job.prepare();
+  CHECK(job.outcome.err.empty());
+  job.program("ciplan", "echo ciplan 0.0.1");
   CHECK(job.prepare({{"CIPLAN_GIVEN", ""}})["ciplan"] == job.path("bin/ciplan"));
+  CHECK(mentions(job.outcome.err, "::warning title=ciplan::the action is version "));
+  CHECK(mentions(job.outcome.err, "whose version is 'ciplan 0.0.1'"));
+}
 
+// A copy of the action at version 3.4.5, and its release, laid out as `make dist` and the release workflow do.
+struct ReleasedAction : SetupJob {
+  const std::string release = "github/owner/ciplan/releases/download/v3.4.5/";
+  const std::string archive = concat(release, "ciplan-3.4.5-linux-", trim(run({"uname", "-m"}).out), ".tar.gz");
+
+  ReleasedAction() {
+    write("action/CMakeLists.txt", "project(ciplan VERSION 3.4.5 LANGUAGES CXX)\n");
+    write("action/planner/github/event.cpp", "");
+    std::filesystem::copy(action_script(""), path("action/planner/github/action"));
+    write(release + "source-digest.txt", run({path("action/planner/github/action/source-digest.sh")}).out);
+    program("ciplan", "echo released");
+    const char* pack = R"(name=$(basename "$0" .tar.gz); mkdir $name; mv bin $name; tar -czf "$0" $name
+                          cd "${0%/*}"; sha256sum $name.tar.gz >$name.tar.gz.sha256)";
+    REQUIRE(run({"sh", "-ec", pack, archive}, {path()}).exit == 0);
+  }
+
+  Variables find_ciplan(Variables env = {}) {
+    env.insert({{"CIPLAN_GIVEN", ""}, {"GITHUB_ACTION_PATH", path("action")}});
+    return prepare(env);
+  }
+
+  void check_builds(const std::string& why, const Variables& env = {}) {
+    Variables outputs = find_ciplan(env);
+    CHECK(outputs["binary-key"].starts_with("ciplan-binary-"));
+    CHECK(outputs["ciplan"] == outputs["binary-directory"] + "/ciplan");
+    CHECK_MESSAGE(mentions(outcome.err, why), outcome.err);
+  }
+};
+
+TEST_CASE("action: the released binary is taken only if it was built from the action's own source") {
+  ReleasedAction job;
+  SUBCASE("the same source, whatever the docs and tests are") {
+    for (const char* file : {"docs/a.md", "tests/a.cpp", "README.md", ".git/HEAD", "build/ciplan"})
+      job.write(concat("action/", file), "new");
+    Variables outputs = job.find_ciplan();
+    CHECK(!outputs.contains("binary-key"));
+    CHECK(run({outputs["ciplan"]}).out == "released\n");
+    CHECK(job.outcome.out == "Using the released ciplan 3.4.5\n");
+    CHECK(job.outcome.err.empty());
+  }
+  SUBCASE("a later commit with the same version") {
+    job.write("action/planner/github/event.cpp", "edited");
+    job.check_builds("this source differs from that of the release v3.4.5");
+    const std::string key = job.find_ciplan()["binary-key"];
+    job.write("action/new/folder.cmake", "");
+    CHECK(job.find_ciplan()["binary-key"] != key);
+  }
+  SUBCASE("no release") {
+    job.remove("github");
+    job.check_builds("the release v3.4.5 of owner/ciplan cannot be read (curl: ");
+  }
+  SUBCASE("none for this processor") {
+    job.remove(job.archive);
+    job.check_builds(".tar.gz cannot be had from the release v3.4.5");
+  }
+  SUBCASE("no sum") {
+    job.remove(job.archive + ".sha256");
+    job.check_builds(".tar.gz cannot be had from the release v3.4.5");
+  }
+  SUBCASE("a local action") { job.check_builds("a local action", {{"CIPLAN_ACTION_REPOSITORY", ""}}); }
+  SUBCASE("a wrong sum") {
+    job.write(job.archive, job.read(job.archive) + '\0');
+    CHECK(!job.find_ciplan().contains("ciplan"));
+    CHECK(job.outcome.exit == 2);
+    CHECK(mentions(job.outcome.err, "does not match its SHA-256 sum"));
+  }
+}
+
+TEST_CASE("action: ciplan is built once") {
+  SetupJob job;
   const std::string ciplan = job.path("cached/ciplan");
   job.program("make", "exit 1");
   CHECK(job.script("build.sh", {{"CIPLAN", ciplan}}).empty());
@@ -97,6 +175,38 @@ TEST_CASE("action: ciplan is taken from PATH, or else built once") {
   CHECK(job.script("build.sh", {{"CIPLAN", ciplan}}).empty());
   CHECK(job.outcome.out.starts_with("ciplan "));
   CHECK(job.read("calls") == concat("-C " CIPLAN_SOURCE_DIR " build BUILD=", job.path("ciplan-build"), '\n'));
+}
+
+TEST_CASE("action: a re-run whose plan has expired fails the gate, although every job passed") {
+  SetupJob job;
+  job.write("needs.json", R"({"plan": {"result": "success"}, "test": {"result": "success"}})");
+  job.script("gate.sh", {{"CIPLAN", CIPLAN_BINARY}, {"CIPLAN_DIRECTORY", job.path()}, {"CIPLAN_SAVE_KEY", "key"}});
+  CHECK(job.outcome.exit == 1);
+  CHECK(mentions(job.outcome.err, "may have expired; choose 'Re-run all jobs'"));
+}
+
+bool is_matched(const std::string& text, const std::string& expression) {
+  return run({"grep", "-qxE", expression}, {.input = text}).exit == 0;
+}
+
+TEST_CASE("action: every action that it uses is pinned to a commit") {
+  const YAML::Node action = YAML::LoadFile(CIPLAN_SOURCE_DIR "/action.yml");
+  int uses = 0;
+  for (const auto& step : action["runs"]["steps"]) {
+    if (!step["uses"]) continue;
+    ++uses;
+    CHECK_MESSAGE(is_matched(step["uses"].Scalar(), ".+@[0-9a-f]{40}"), step["uses"].Scalar());
+  }
+  CHECK(uses > 0);
+}
+
+TEST_CASE("release workflow: a floating tag does not start it") {
+  const YAML::Node tags = YAML::LoadFile(CIPLAN_SOURCE_DIR "/.github/workflows/release.yml")["on"]["push"]["tags"];
+  REQUIRE(tags.size() == 1);
+  // GitHub's filters differ from regular expressions in these two characters.
+  const std::string expression = replace_all(replace_all(tags[0].Scalar(), ".", "\\."), "*", "[^/]*");
+  for (const char* tag : {"v0.1.0", "v12.30.456"}) CHECK(is_matched(tag, expression));
+  for (const char* tag : {"v0", "v0.1", "v10000"}) CHECK(!is_matched(tag, expression));
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The life of examples/monorepo. No ciplan is on PATH at first, so the action must build one.
+# The life of examples/monorepo. The action must build ciplan at first, then finds a release, and then one on PATH.
 # shellcheck disable=SC2154
 
 cp -R "$project/examples/monorepo" "$services/origin"
@@ -18,12 +18,21 @@ everything="greeting:build;greeting:test;hello:build;hello:test"
 push refs/heads/main
 expect "a first push to main runs everything" passes "$everything"
 if ! command -v ciplan >/dev/null; then same "builds of ciplan, for the plan and the gate" "$(<"$services/builds")" built; fi
-ln -s "$ciplan" "$services/bin/ciplan"
+
+version=$("$ciplan" --version | cut -d ' ' -f 2)
+release=$services/github/OWNER/ciplan/releases/download/v$version
+archive=ciplan-$version-linux-$(uname -m)
+mkdir -p "$release"
+"$scratch/action/planner/github/action/source-digest.sh" >"$release/source-digest.txt"
+tar -czf "$release/$archive.tar.gz" -C "$(dirname "$ciplan")" --transform "s|.*|$archive/bin/ciplan|" "${ciplan##*/}"
+(cd "$release" && sha256sum "$archive.tar.gz" >"$archive.tar.gz.sha256")
 
 origin checkout -q -b topic
 change apps/hello/hello.sh
 pull_request 1
 expect "a pull request runs what it affects" passes "hello:build;hello:test"
+if ! command -v ciplan >/dev/null; then same "the binary" "$(printed '^Using .*')" "Using the released ciplan $version"; fi
+ln -s "$ciplan" "$services/bin/ciplan"
 
 change README.md
 pull_request 1

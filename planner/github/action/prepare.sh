@@ -1,20 +1,17 @@
 #!/usr/bin/env bash
-# Finds ciplan, and names the action's directory and its cache keys.
+# Finds or downloads ciplan, and names the action's directory and its cache keys.
 set -euo pipefail
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
+# shellcheck source=download.sh
+. "$(dirname "$0")/download.sh"
 
 digest() { sha256sum | cut -c 1-24; }
 
-# Of all that goes into the binary, and of the system whose C library it uses.
-source_digest() {
-  cd "$GITHUB_ACTION_PATH"
-  {
-    find CMakeLists.txt Makefile config examples/monorepo planner schemas -type f -print0 |
-      LC_ALL=C sort -z | xargs -0 sha256sum
-    uname -m
-    grep -sE '^(ID|VERSION_ID)=' /etc/os-release || true
-  } | digest
+# A build uses the system's C library.
+system() {
+  uname -m
+  grep -sE '^(ID|VERSION_ID)=' /etc/os-release || true
 }
 
 # Two workflows may do different things for one task, so they share no receipts.
@@ -32,16 +29,28 @@ rm -rf "$directory"
 mkdir -p "$directory"
 output directory "$directory"
 
+version=$(sed -nE 's/^project\(ciplan VERSION ([0-9.]+).*/\1/p' "$GITHUB_ACTION_PATH/CMakeLists.txt")
 if ciplan=$(command -v -- "${CIPLAN_GIVEN:-ciplan}") && [ -f "$ciplan" ] && [ -x "$ciplan" ]; then
-  output ciplan "$(realpath -s -- "$ciplan")"
+  ciplan=$(realpath -s -- "$ciplan")
+  found=$("$ciplan" --version 2>&1 | head -c 200) || true
+  printf 'Using the installed %s\n' "$(as_text "$ciplan")"
+  [ "$found" = "ciplan $version" ] ||
+    annotate warning "the action is version $version, but uses $ciplan, whose version is '$found'; make them the same"
 elif [ -n "${CIPLAN_GIVEN:-}" ]; then
   fail "the input 'ciplan' names no program: '$CIPLAN_GIVEN'"
 else
-  key=ciplan-binary-$(source_digest)
-  output binary-key "$key"
-  output binary-directory "$RUNNER_TEMP/$key"
-  output ciplan "$RUNNER_TEMP/$key/ciplan"
+  source_digest=$("$GITHUB_ACTION_PATH/planner/github/action/source-digest.sh")
+  if download_release "$version" "$source_digest" "$RUNNER_TEMP/ciplan-$source_digest"; then
+    ciplan=$RUNNER_TEMP/ciplan-$source_digest/bin/ciplan
+    echo "Using the released ciplan $version"
+  else
+    key=ciplan-binary-$({ echo "$source_digest" && system; } | digest)
+    ciplan=$RUNNER_TEMP/$key/ciplan
+    output binary-key "$key"
+    output binary-directory "$RUNNER_TEMP/$key"
+  fi
 fi
+output ciplan "$ciplan"
 
 is_on receipts "$CIPLAN_RECEIPTS" || exit 0
 own=$(receipts_prefix "$GITHUB_REF")
