@@ -79,8 +79,8 @@ TEST_CASE("released: a stored plan earns, and stored receipts keep, what they di
   const json spared = json::parse(repo.shell("cat $stored/plan-with-receipts.json").out);
   for (const std::string gate : {
            // This line wrote the stored receipts. The clock was set back, since a receipt from the future is void.
-           "needs success success skipped | ciplan gate --plan $stored/plan.json --needs - --receipts $tmp/r --run-id "
-           "41",
+           "needs success success skipped |"
+           " ciplan gate --plan $stored/plan.json --needs - --receipts $tmp/r --run-id 41",
            "cp $stored/receipts.json $tmp/r; needs skipped skipped skipped |"
            " ciplan gate --plan $stored/plan.json --needs - --receipts $tmp/r --run-id 42",
        }) {
