@@ -4,6 +4,7 @@ project(ciplan VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Plans the CI jobs that a
 option(CIPLAN_TESTS "Build the tests (needs doctest)" ON)
 option(CIPLAN_WERROR "Treat warnings in planner/ as errors" OFF)
 option(CIPLAN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(CIPLAN_QUICK "Build for the edit loop, with precompiled headers" OFF)
 option(CIPLAN_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 set(CIPLAN_STATIC OFF CACHE STRING "Link ciplan statically: ON, OFF, or AUTO for wherever that works")
 
@@ -15,6 +16,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)  # In a unity build, a folder is one unit.
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
@@ -26,14 +28,18 @@ if(CIPLAN_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link -O1)
 endif()
 
-# In a unity build, the files of one folder form one unit.
-function(ciplan_unite_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
-  foreach(source ${ARGN})
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
+# Most of a small file's time goes into the standard headers, so the quick build reads them once.
+set(standard_headers <algorithm> <array> <filesystem> <functional> <map> <memory> <optional> <ranges> <set> <sstream>
+                     <string> <unordered_map> <unordered_set> <variant> <vector>)
+function(ciplan_precompile target)
+  if(NOT CIPLAN_QUICK)
+    return()
+  endif()
+  if(target STREQUAL "support")
+    target_precompile_headers(support PRIVATE ${standard_headers})
+  else()
+    target_precompile_headers(${target} REUSE_FROM support)
+  endif()
 endfunction()
 
 add_subdirectory(planner)

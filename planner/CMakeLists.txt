@@ -1,32 +1,37 @@
-find_package(PkgConfig REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
-find_package(CLI11 2.1 REQUIRED)
-find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL libgit2>=1.5 yaml-cpp>=0.7 nettle zlib)
-
+include(libraries.cmake)
 include(generated.cmake)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/planner/(cli/main\\.cpp|packaging/[^/]*)$")
+function(ciplan_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                                           $<$<BOOL:${CIPLAN_WERROR}>:-Werror>)
+endfunction()
 
-# Programs link the libraries themselves, since ciplan may take them static and the others shared.
-add_library(planner STATIC ${sources} ${generated}/all_commands.cpp)
-ciplan_unite_by_folder(planner ${sources})
-target_include_directories(planner PUBLIC . ${generated})
-target_include_directories(planner SYSTEM PUBLIC ${LIBRARIES_INCLUDE_DIRS} PRIVATE ${TOML_INCLUDE_DIR})
-target_link_libraries(planner PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
-target_compile_options(planner PRIVATE -ffunction-sections -fdata-sections)
+# Makes the current folder a target. planner/ itself is on no include path: a target offers a directory that holds only
+# a link to its own folder, so a file can include no folder but those that it USES, and those that they use.
+function(ciplan_folder name)
+  cmake_parse_arguments(PARSE_ARGV 1 folder "" "" "USES;LIBRARIES;SOURCES")
+  set(headers ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${headers})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${name} SYMBOLIC)
+  add_library(${name} STATIC ${folder_SOURCES})
+  target_include_directories(${name} PUBLIC ${headers})
+  target_link_libraries(${name} PUBLIC ${folder_USES} PRIVATE ${folder_LIBRARIES})
+  target_compile_options(${name} PRIVATE -ffunction-sections -fdata-sections)
+  ciplan_warnings(${name})
+  ciplan_precompile(${name})
+endfunction()
 
+set(folders support formats git ecosystems map engine advice report github compat cli)
+foreach(folder ${folders})
+  add_subdirectory(${folder})
+endforeach()
+
+# The folders are named here, last first, so that the static link can put its own libraries after them all.
+list(REVERSE folders)
 add_executable(ciplan cli/main.cpp)
-target_link_libraries(ciplan PRIVATE planner)
+target_link_libraries(ciplan PRIVATE ${folders})
+ciplan_warnings(ciplan)
 include(packaging/static.cmake)
-if(NOT CIPLAN_FUZZ AND NOT CIPLAN_SANITIZE)
+if(NOT CIPLAN_FUZZ AND NOT CIPLAN_SANITIZE AND NOT CIPLAN_QUICK)
   include(packaging/install.cmake)
 endif()
-
-foreach(target planner ciplan write_manuals)
-  if(TARGET ${target})
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
-                                             $<$<BOOL:${CIPLAN_WERROR}>:-Werror>)
-  endif()
-endforeach()

@@ -27,3 +27,5 @@ file(CONFIGURE OUTPUT ${generated}/embedded.h @ONLY CONTENT [[
 namespace ciplan::embedded {
 @constants@}
 ]])
+add_library(embedded INTERFACE)
+target_include_directories(embedded INTERFACE ${generated})

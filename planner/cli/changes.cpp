@@ -1,7 +1,7 @@
 #include "cli/changes.h"
 
-#include "git/diff.h"
-#include "git/merge_base.h"
+#include "git/history/diff.h"
+#include "git/history/merge_base.h"
 #include "support/text.h"
 
 namespace ciplan::cli {

@@ -1,10 +1,10 @@
+#include "advice/check/audit.h"
+#include "advice/check/lint.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/work_sources.h"
 #include "cli/workspace.h"
-#include "engine/lint.h"
-#include "git/work_tree.h"
-#include "manifests/audit.h"
+#include "git/worktree/work_tree.h"
 #include "support/text.h"
 
 namespace ciplan::cli {

@@ -1,9 +1,10 @@
 #include "cli/changes.h"
 #include "cli/console.h"
-#include "engine/sibling_edits.h"
-#include "git/directory_files.h"
-#include "git/patch.h"
-#include "report/drift_report.h"
+#include "engine/release/sibling_edits.h"
+#include "git/history/patch.h"
+#include "git/worktree/directory_files.h"
+#include "report/json/release_json.h"
+#include "report/terminal/drift_text.h"
 #include "support/text.h"
 
 namespace ciplan::cli {

@@ -1,6 +1,6 @@
 #include "cli/drift_findings.h"
 
-#include "git/directory_files.h"
+#include "git/worktree/directory_files.h"
 
 namespace ciplan::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/drift.h"
+#include "engine/release/drift.h"
 #include "git/repository.h"
 
 namespace ciplan::cli {

@@ -5,7 +5,8 @@
 #include "cli/path_operands.h"
 #include "cli/terminal.h"
 #include "map/selector.h"
-#include "report/explain.h"
+#include "report/json/explain_json.h"
+#include "report/terminal/explain_text.h"
 #include "support/text.h"
 
 namespace ciplan::cli {

@@ -5,7 +5,7 @@
 #include "cli/planning.h"
 #include "github/annotations.h"
 #include "github/gate.h"
-#include "report/receipts_json.h"
+#include "report/json/receipts_json.h"
 #include "support/files.h"
 #include "support/text.h"
 

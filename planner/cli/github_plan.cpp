@@ -8,8 +8,8 @@
 #include "cli/github_scope.h"
 #include "github/annotations.h"
 #include "github/outputs.h"
-#include "report/plan_json.h"
-#include "report/summary.h"
+#include "report/json/plan_json.h"
+#include "report/markdown/summary.h"
 #include "support/files.h"
 #include "support/text.h"
 

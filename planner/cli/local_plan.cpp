@@ -4,9 +4,9 @@
 
 #include "cli/path_operands.h"
 #include "cli/planning.h"
-#include "git/default_branch.h"
-#include "git/diff.h"
-#include "git/work_tree.h"
+#include "git/history/default_branch.h"
+#include "git/history/diff.h"
+#include "git/worktree/work_tree.h"
 #include "report/figures.h"
 #include "support/text.h"
 

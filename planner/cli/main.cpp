@@ -1,7 +1,7 @@
 #include <csignal>
 
 #include "cli/dispatch.h"
-#include "git/crash_guard.h"
+#include "git/objects/crash_guard.h"
 
 int main(int argc, char** argv) {
   // A closed pipe or a full quota is then an error that can be named, not a silent death.

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "git/diff.h"
-#include "git/work_tree.h"
+#include "git/history/diff.h"
+#include "git/worktree/work_tree.h"
 #include "support/paths.h"
 #include "support/text.h"
 

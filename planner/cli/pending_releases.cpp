@@ -3,10 +3,10 @@
 #include <map>
 
 #include "cli/release_checks.h"
-#include "git/diff.h"
-#include "git/history.h"
-#include "git/tag_coverage.h"
-#include "git/tree.h"
+#include "git/history/diff.h"
+#include "git/history/history.h"
+#include "git/history/tag_coverage.h"
+#include "git/objects/tree.h"
 #include "support/text.h"
 
 namespace ciplan::cli {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/workspace.h"
-#include "engine/pending.h"
+#include "engine/release/pending.h"
 
 namespace ciplan::cli {
 

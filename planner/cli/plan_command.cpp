@@ -2,7 +2,7 @@
 #include "cli/github_plan.h"
 #include "cli/path_list.h"
 #include "cli/planning.h"
-#include "report/plan_json.h"
+#include "report/json/plan_json.h"
 #include "support/files.h"
 #include "support/text.h"
 

@@ -4,7 +4,7 @@
 
 #include "cli/console.h"
 #include "map/selector.h"
-#include "report/receipts_json.h"
+#include "report/json/receipts_json.h"
 #include "support/files.h"
 #include "support/text.h"
 

@@ -7,7 +7,7 @@
 
 #include "cli/changes.h"
 #include "cli/workspace.h"
-#include "engine/plan.h"
+#include "engine/plan/plan.h"
 
 namespace ciplan::cli {
 

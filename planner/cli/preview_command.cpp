@@ -3,7 +3,7 @@
 #include "cli/local_plan.h"
 #include "cli/terminal.h"
 #include "report/figures.h"
-#include "report/preview.h"
+#include "report/terminal/preview.h"
 #include "support/text.h"
 
 namespace ciplan::cli {

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "git/symlinks.h"
-#include "git/tag_coverage.h"
-#include "git/tree.h"
+#include "git/history/tag_coverage.h"
+#include "git/links/symlinks.h"
+#include "git/objects/tree.h"
 #include "support/text.h"
 
 namespace ciplan::cli {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/tags.h"
+#include "engine/release/tags.h"
 #include "git/repository.h"
 
 namespace ciplan::cli {

@@ -2,8 +2,9 @@
 #include "cli/pending_releases.h"
 #include "cli/planning.h"
 #include "cli/release_checks.h"
-#include "report/pending_report.h"
-#include "report/plan_json.h"
+#include "report/json/plan_json.h"
+#include "report/json/release_json.h"
+#include "report/terminal/pending_text.h"
 #include "support/text.h"
 
 namespace ciplan::cli {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "report/text_page.h"
+#include "report/terminal/text_page.h"
 
 namespace ciplan::cli {
 

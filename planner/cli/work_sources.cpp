@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "git/symlinks.h"
+#include "git/links/symlinks.h"
 #include "support/files.h"
 #include "support/paths.h"
 #include "support/text.h"

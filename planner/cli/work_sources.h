@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "ecosystems/source_tree.h"
 #include "git/repository.h"
-#include "manifests/source_tree.h"
 
 namespace ciplan::cli {
 

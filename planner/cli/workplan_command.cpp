@@ -2,8 +2,8 @@
 #include "cli/planning.h"
 #include "compat/workplan.h"
 #include "embedded.h"
+#include "formats/json_writer.h"
 #include "support/files.h"
-#include "support/json_writer.h"
 #include "support/paths.h"
 #include "support/text.h"
 

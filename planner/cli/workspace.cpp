@@ -5,9 +5,9 @@
 
 #include "cli/console.h"
 #include "cli/heap.h"
+#include "formats/yaml.h"
 #include "map/limits.h"
-#include "map/load.h"
-#include "map/yaml.h"
+#include "map/load/load.h"
 #include "support/files.h"
 #include "support/paths.h"
 #include "support/text.h"

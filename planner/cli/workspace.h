@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "git/links/symlinks.h"
 #include "git/repository.h"
-#include "git/symlinks.h"
 #include "map/model.h"
 
 namespace ciplan::cli {

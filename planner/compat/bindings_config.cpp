@@ -1,8 +1,8 @@
 #include "compat/bindings_config.h"
 
-#include "map/reader.h"
-#include "map/yaml.h"
-#include "support/json_writer.h"
+#include "formats/json_writer.h"
+#include "formats/yaml.h"
+#include "map/load/reader.h"
 #include "support/text.h"
 
 namespace ciplan::compat {

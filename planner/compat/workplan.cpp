@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "map/load.h"
+#include "formats/yaml.h"
+#include "map/load/load.h"
 #include "map/selector.h"
-#include "map/yaml.h"
 #include "support/text.h"
 
 namespace ciplan::compat {

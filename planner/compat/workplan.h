@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "compat/bindings_config.h"
-#include "engine/plan.h"
-#include "support/value.h"
+#include "engine/plan/plan.h"
+#include "formats/value.h"
 
 namespace ciplan::compat {
 

@@ -7,7 +7,7 @@
 #include <cctype>
 #include <filesystem>
 
-#include "git/handles.h"
+#include "git/objects/handles.h"
 #include "support/text.h"
 
 namespace ciplan::git {

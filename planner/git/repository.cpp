@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <utility>
 
-#include "git/handles.h"
-#include "git/loose_objects.h"
-#include "git/objects.h"
+#include "git/objects/handles.h"
+#include "git/objects/loose_objects.h"
+#include "git/objects/objects.h"
 #include "git/ownership.h"
 #include "support/paths.h"
 #include "support/text.h"

@@ -1,6 +1,6 @@
 #include "github/event.h"
 
-#include "support/json_reader.h"
+#include "formats/json_reader.h"
 #include "support/text.h"
 
 namespace ciplan::github {

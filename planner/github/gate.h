@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/receipts.h"
+#include "engine/plan/receipts.h"
 #include "github/event.h"
 #include "github/gate_input.h"
 #include "support/error.h"

@@ -1,7 +1,7 @@
 #include "github/gate_input.h"
 
-#include "report/plan_json.h"
-#include "support/json_reader.h"
+#include "formats/json_reader.h"
+#include "report/json/plan_json.h"
 #include "support/text.h"
 
 namespace ciplan::github {

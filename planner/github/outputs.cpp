@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "report/plan_json.h"
+#include "report/json/plan_json.h"
 #include "support/text.h"
 
 namespace ciplan::github {

@@ -9,12 +9,12 @@
 #include <unordered_map>
 #include <vector>
 
+#include "formats/value.h"
 #include "support/error.h"
 #include "support/glob.h"
 #include "support/graph.h"
 #include "support/ids.h"
 #include "support/text.h"
-#include "support/value.h"
 #include "support/version.h"
 
 namespace ciplan {

@@ -1,6 +1,7 @@
 # What `make install` and `make dist` ship.
 add_executable(write_manuals ${CMAKE_CURRENT_LIST_DIR}/write_manuals.cpp)
-target_link_libraries(write_manuals PRIVATE planner PkgConfig::LIBRARIES)
+target_link_libraries(write_manuals PRIVATE cli embedded)
+ciplan_warnings(write_manuals)
 set(manuals ${CMAKE_CURRENT_BINARY_DIR}/manuals)
 add_custom_command(OUTPUT ${manuals}/ciplan.1 COMMAND write_manuals ${manuals} DEPENDS write_manuals)
 add_custom_target(manuals ALL DEPENDS ${manuals}/ciplan.1)

@@ -5,7 +5,7 @@ set(static_options -static -Wl,--gc-sections,--wrap=getaddrinfo,--wrap=getpwuid_
 set(no_network ${CMAKE_CURRENT_LIST_DIR}/no_network.cpp)
 
 set(ciplan_is_static OFF)
-if(CIPLAN_STATIC AND LIBRARIES_libgit2_VERSION MATCHES "^1\\.5\\.")
+if(CIPLAN_STATIC AND libgit2_VERSION MATCHES "^1\\.5\\.")
   include(CheckCXXSourceRuns)
   set(CMAKE_REQUIRED_LINK_OPTIONS ${static_options})
   set(CMAKE_REQUIRED_LIBRARIES ${static_libraries})
@@ -27,7 +27,5 @@ if(ciplan_is_static)
   endif()
 elseif(CIPLAN_STATIC AND NOT CIPLAN_STATIC STREQUAL "AUTO")
   message(FATAL_ERROR "A static ciplan needs the static libraries of Debian 12, with libgit2 1.5; this system has "
-                      "libgit2 ${LIBRARIES_libgit2_VERSION}. 'make build' gives the shared build.")
-else()
-  target_link_libraries(ciplan PRIVATE PkgConfig::LIBRARIES)
+                      "libgit2 ${libgit2_VERSION}. 'make build' gives the shared build.")
 endif()

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "engine/plan.h"
+#include "engine/plan/plan.h"
 
 namespace ciplan {
 

@@ -1,22 +1,13 @@
-// A replay as text, as JSON and as a web page. It must hold a commit.
+// What the text, the JSON and the web page of a replay share. It must hold a commit.
 #pragma once
 
 #include <array>
 #include <string>
 #include <vector>
 
-#include "engine/replay.h"
-#include "report/text_page.h"
+#include "engine/explain/replay.h"
 
 namespace ciplan {
-
-std::string replay_text(const Map& map, const Replay& replay, const std::string& range, const Screen& screen);
-std::string replay_json(const Map& map, const Replay& replay, const std::string& range);
-
-// One file, with no script and nothing to fetch.
-std::string replay_html(const Map& map, const Replay& replay, const std::string& range);
-
-// What the text and the page share.
 
 constexpr std::array<ReplayMode, 3> replay_modes = {ReplayMode::full, ReplayMode::selective, ReplayMode::nothing};
 constexpr std::array<std::string_view, 3> replay_strategies = {"everything", "by diff", "with receipts"};

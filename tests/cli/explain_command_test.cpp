@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
+#include "formats/json_reader.h"
 #include "helpers/desk.h"
-#include "support/json_reader.h"
 
 namespace ciplan::testing {
 

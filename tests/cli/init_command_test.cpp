@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
+#include "formats/yaml.h"
 #include "helpers/temp_repo.h"
-#include "map/yaml.h"
 #include "support/files.h"
 #include "support/text.h"
 

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
+#include "formats/json_reader.h"
 #include "helpers/maps.h"
 #include "helpers/temp_repo.h"
-#include "support/json_reader.h"
 #include "support/text.h"
 
 namespace ciplan::testing {

@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
+#include "formats/json_reader.h"
+#include "formats/json_writer.h"
 #include "helpers/maps.h"
 #include "helpers/temp_repo.h"
-#include "support/json_reader.h"
-#include "support/json_writer.h"
 #include "support/text.h"
 
 namespace ciplan::testing {

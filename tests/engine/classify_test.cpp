@@ -1,4 +1,4 @@
-#include "engine/classify.h"
+#include "engine/plan/classify.h"
 
 #include <doctest/doctest.h>
 

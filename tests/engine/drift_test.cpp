@@ -1,4 +1,4 @@
-#include "engine/drift.h"
+#include "engine/release/drift.h"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "engine/explanation.h"
+#include "engine/explain/explanation.h"
 
 #include <doctest/doctest.h>
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string>
 
-#include "engine/line_roots.h"
+#include "engine/release/line_roots.h"
 #include "helpers/maps.h"
 #include "support/paths.h"
 #include "support/text.h"

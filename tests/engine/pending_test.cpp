@@ -1,4 +1,4 @@
-#include "engine/pending.h"
+#include "engine/release/pending.h"
 
 #include <doctest/doctest.h>
 

@@ -4,10 +4,10 @@
 #include <set>
 
 #include "cli/planning.h"
-#include "engine/selection.h"
+#include "engine/plan/selection.h"
 #include "helpers/maps.h"
 #include "helpers/random_repository.h"
-#include "report/plan_json.h"
+#include "report/json/plan_json.h"
 
 namespace ciplan::testing {
 

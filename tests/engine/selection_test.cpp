@@ -1,4 +1,4 @@
-#include "engine/selection.h"
+#include "engine/plan/selection.h"
 
 #include <doctest/doctest.h>
 

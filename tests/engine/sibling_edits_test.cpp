@@ -1,4 +1,4 @@
-#include "engine/sibling_edits.h"
+#include "engine/release/sibling_edits.h"
 
 #include <doctest/doctest.h>
 

@@ -3,12 +3,12 @@
 #include <doctest/doctest.h>
 
 #include "cli/planning.h"
-#include "engine/selection.h"
+#include "engine/plan/selection.h"
 #include "github/gate.h"
 #include "helpers/maps.h"
 #include "helpers/random_repository.h"
-#include "report/plan_json.h"
-#include "report/receipts_json.h"
+#include "report/json/plan_json.h"
+#include "report/json/receipts_json.h"
 
 namespace ciplan::testing {
 namespace {

@@ -1,4 +1,4 @@
-#include "engine/tags.h"
+#include "engine/release/tags.h"
 
 #include <doctest/doctest.h>
 

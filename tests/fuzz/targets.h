@@ -7,12 +7,12 @@
 #include <string>
 #include <string_view>
 
-#include "engine/plan.h"
-#include "map/load.h"
-#include "map/yaml.h"
-#include "report/plan_json.h"
-#include "report/receipts_json.h"
-#include "support/json_reader.h"
+#include "engine/plan/plan.h"
+#include "formats/json_reader.h"
+#include "formats/yaml.h"
+#include "map/load/load.h"
+#include "report/json/plan_json.h"
+#include "report/json/receipts_json.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -45,20 +45,6 @@ inline void check_plans(const Map& map, std::string_view paths) {
   } catch (const Error&) {
     promise(everything.job_count() > 10'000, "a plan is JSON");
   }
-}
-
-inline bool is_same_tree(const Value& one, const Value& other) {
-  const auto head = [](const Value& value) {
-    return std::tie(value.kind, value.text, value.key, value.place.line, value.place.column, value.key_place.line,
-                    value.key_place.column);
-  };
-  return head(one) == head(other) && std::ranges::equal(one.items, other.items, is_same_tree);
-}
-
-inline void yaml_target(std::string_view input) {
-  const SourceFile file{"file.yml", std::string(input)};
-  const std::optional<Value> quick = parse_yaml_by_shortcut(file);
-  promise(!quick || is_same_tree(*quick, parse_yaml_by_library(file)), "the shortcut reads what yaml-cpp reads");
 }
 
 // The map, then after a line of "===" the rows file, and after another the changed paths.
@@ -136,7 +122,7 @@ inline void receipts_target(std::string_view input) {
 
 inline const std::map<std::string, void (*)(std::string_view)>& targets() {
   static const std::map<std::string, void (*)(std::string_view)> by_name = {{"map", map_target},
-                                                                            {"yaml", yaml_target},
+
                                                                             {"glob", glob_target},
                                                                             {"version", version_target},
                                                                             {"receipts", receipts_target}};

@@ -1,4 +1,4 @@
-#include "git/default_branch.h"
+#include "git/history/default_branch.h"
 
 #include <doctest/doctest.h>
 

@@ -1,7 +1,7 @@
-#include "git/diff.h"
+#include "git/history/diff.h"
 
 #include "git/fixtures.h"
-#include "git/handles.h"
+#include "git/objects/handles.h"
 
 namespace ciplan::git {
 namespace {

@@ -1,4 +1,4 @@
-#include "git/first_parents.h"
+#include "git/history/first_parents.h"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "git/history.h"
+#include "git/history/history.h"
 
 #include <doctest/doctest.h>
 

@@ -1,11 +1,11 @@
-#include "git/link_free_trees.h"
+#include "git/links/link_free_trees.h"
 
 #include <algorithm>
 
-#include "git/diff.h"
 #include "git/fixtures.h"
-#include "git/sha1.h"
-#include "git/symlinks.h"
+#include "git/history/diff.h"
+#include "git/links/symlinks.h"
+#include "git/objects/sha1.h"
 
 namespace ciplan::git {
 namespace {

@@ -1,4 +1,4 @@
-#include "git/merge_base.h"
+#include "git/history/merge_base.h"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "git/patch.h"
+#include "git/history/patch.h"
 
 #include <doctest/doctest.h>
 

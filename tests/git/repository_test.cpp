@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "git/diff.h"
 #include "git/fixtures.h"
-#include "git/symlinks.h"
+#include "git/history/diff.h"
+#include "git/links/symlinks.h"
 
 namespace ciplan::git {
 namespace {

@@ -1,9 +1,9 @@
-#include "git/symlinks.h"
+#include "git/links/symlinks.h"
 
 #include <algorithm>
 
-#include "git/diff.h"
 #include "git/fixtures.h"
+#include "git/history/diff.h"
 
 namespace ciplan::git {
 namespace {

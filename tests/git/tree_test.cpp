@@ -1,7 +1,7 @@
-#include "git/tree.h"
+#include "git/objects/tree.h"
 
-#include "git/budget.h"
 #include "git/fixtures.h"
+#include "git/objects/budget.h"
 
 namespace ciplan::git {
 namespace {

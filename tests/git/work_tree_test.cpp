@@ -1,9 +1,9 @@
-#include "git/work_tree.h"
+#include "git/worktree/work_tree.h"
 
 #include <filesystem>
 
 #include "git/fixtures.h"
-#include "git/symlinks.h"
+#include "git/links/symlinks.h"
 
 namespace ciplan::git {
 namespace {

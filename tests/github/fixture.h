@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "formats/json_reader.h"
 #include "helpers/temp_repo.h"
-#include "support/json_reader.h"
 #include "support/text.h"
 
 namespace ciplan::testing {

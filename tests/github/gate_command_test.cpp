@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "github/fixture.h"
-#include "report/receipts_json.h"
+#include "report/json/receipts_json.h"
 
 namespace ciplan::testing {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "engine/plan.h"
+#include "engine/plan/plan.h"
 #include "helpers/maps.h"
 #include "helpers/temp_repo.h"
 

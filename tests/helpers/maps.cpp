@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "map/load.h"
-#include "map/yaml.h"
+#include "formats/yaml.h"
+#include "map/load/load.h"
 #include "support/files.h"
 #include "support/text.h"
 

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <utility>
 
-#include "git/handles.h"
+#include "git/objects/handles.h"
 #include "support/paths.h"
 #include "support/text.h"
 

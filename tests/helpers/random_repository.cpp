@@ -1,7 +1,7 @@
 #include "helpers/random_repository.h"
 
-#include "git/diff.h"
-#include "git/symlinks.h"
+#include "git/history/diff.h"
+#include "git/links/symlinks.h"
 #include "support/text.h"
 
 namespace ciplan::testing {

@@ -4,7 +4,7 @@
 #include <random>
 #include <string>
 
-#include "engine/plan.h"
+#include "engine/plan/plan.h"
 #include "helpers/memory_history.h"
 
 namespace ciplan::testing {

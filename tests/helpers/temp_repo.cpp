@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "git/handles.h"
+#include "git/objects/handles.h"
 #include "support/files.h"
 #include "support/text.h"
 

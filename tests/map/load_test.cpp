@@ -1,4 +1,4 @@
-#include "map/load.h"
+#include "map/load/load.h"
 
 #include <doctest/doctest.h>
 

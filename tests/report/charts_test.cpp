@@ -1,4 +1,4 @@
-#include "report/charts.h"
+#include "report/html/charts.h"
 
 #include <doctest/doctest.h>
 

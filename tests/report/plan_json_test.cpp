@@ -1,4 +1,4 @@
-#include "report/plan_json.h"
+#include "report/json/plan_json.h"
 
 #include <doctest/doctest.h>
 

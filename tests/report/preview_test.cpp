@@ -1,4 +1,4 @@
-#include "report/preview.h"
+#include "report/terminal/preview.h"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "report/receipts_json.h"
+#include "report/json/receipts_json.h"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "report/summary.h"
+#include "report/markdown/summary.h"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "report/text_page.h"
+#include "report/terminal/text_page.h"
 
 #include <doctest/doctest.h>
 

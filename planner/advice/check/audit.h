@@ -1,0 +1,19 @@
+// Compares a map with the manifests.
+#pragma once
+
+#include "advice/check/lint.h"
+#include "ecosystems/source_tree.h"
+
+namespace ciplan::manifests {
+
+struct Audit {
+  Findings findings = {};
+  size_t manifests = 0;  // Those that could be read.
+  size_t unread = 0;
+};
+
+// A dependency that the map lacks is an error. Warnings are for manifests that cannot be read, packages
+// that the map does not know, workspace files that miss a member, and waivers that waive nothing.
+Audit audit_map(const Map& map, const SourceTree& tree);
+
+}  // namespace ciplan::manifests

@@ -1,0 +1,63 @@
+#include "advice/check/coverage.h"
+
+#include <algorithm>
+
+namespace ciplan::manifests {
+namespace {
+
+Need need_met_by(DependencyKind kind) {
+  if (kind == DependencyKind::build) return Need::build;
+  return kind == DependencyKind::runtime ? Need::runtime : Need::test;
+}
+
+}  // namespace
+
+bool reaches_dependents(const Effect& effect) {
+  return effect.kind != Effect::Kind::none && effect.classes != std::vector{tests_class};
+}
+
+bool Coverage::selects(UnitId unit, Need need, const std::vector<Verdict>& verdicts) {
+  return std::ranges::any_of(verdicts, [&](const Verdict& verdict) {
+    if (names_work_of(unit, need, *verdict.effect)) return true;
+    if (verdict.owner == unit) return verdict.effect->kind != Effect::Kind::none;
+    return verdict.owner && reaches_dependents(*verdict.effect) && reaches(unit, *verdict.owner, need);
+  });
+}
+
+// The first edge gives a path its kind, and no later edge may be `test`.
+bool Coverage::reaches(UnitId from, UnitId to, Need need) {
+  const std::vector<Dependency<UnitId>>& first_edges = map_.units[from].depends;
+  const auto is_enough = [&](const auto& edge) { return edge.on == to && need_met_by(edge.kind) >= need; };
+  if (std::ranges::any_of(first_edges, is_enough)) return true;
+  if (searched_from_ != from) {
+    searched_from_ = from;
+    strongest_ = Table<UnitId, std::optional<Need>>(map_.units.size());
+    std::vector<std::pair<UnitId, Need>> waiting;
+    waiting.reserve(first_edges.size());
+    for (const auto& edge : first_edges) waiting.emplace_back(edge.on, need_met_by(edge.kind));
+    while (!waiting.empty()) {
+      const auto [unit, kind] = waiting.back();
+      waiting.pop_back();
+      if (strongest_[unit] >= kind) continue;
+      strongest_[unit] = kind;
+      for (const auto& edge : map_.units[unit].depends) {
+        if (edge.kind != DependencyKind::test) waiting.emplace_back(edge.on, kind);
+      }
+    }
+  }
+  return strongest_[to] >= need;
+}
+
+bool Coverage::names_work_of(UnitId unit, Need need, const Effect& effect) const {
+  if (effect.kind != Effect::Kind::tasks) return effect.kind == Effect::Kind::all || effect.kind == Effect::Kind::error;
+  bool any = false;
+  for (const TaskId task : map_.units[unit].tasks) {
+    const bool named = !effect.filter && std::ranges::find(effect.tasks, task) != effect.tasks.end();
+    const std::string& name = map_.tasks[task].name;
+    if (!named && (name == "test" || (name == "build" && need == Need::build))) return false;
+    any |= named;
+  }
+  return any;
+}
+
+}  // namespace ciplan::manifests

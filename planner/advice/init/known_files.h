@@ -1,0 +1,48 @@
+// The files that a first map takes for tests, prose and chores.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "advice/init/draft.h"
+
+namespace ciplan::manifests {
+
+using Globs = std::vector<std::string>;
+
+Globs operator+(Globs first, const Globs& second);
+GlobList compile_globs(const Globs& globs);
+
+// The glob for one path. Bytes that YAML cannot hold become wildcards.
+std::string literal_glob(std::string_view path);
+
+struct KnownFiles {
+  // Markdown elsewhere may be content, a prompt or a fixture, and docs/ may hold code or an API's schema.
+  Globs docs_folder = {"{doc,docs}/**/*.{md,rst,png,jpg,gif,svg}"};
+  Globs package_docs = Globs{"{README,CHANGELOG,CONTRIBUTING}.{md,rst}"} + docs_folder;
+  Globs chores = {"*.md",
+                  "**/README.md",
+                  ".editorconfig",
+                  ".pre-commit-config.yaml",
+                  ".vscode/",
+                  ".github/*.md",
+                  ".github/CODEOWNERS",
+                  ".github/ISSUE_TEMPLATE/",
+                  ".github/dependabot.yml",
+                  ".github/ciplan.schema.json"};
+  Globs test_folders = {"test/", "tests/"};
+  Globs cargo_tests = {"benches/", "examples/"};
+  Globs go_tests = {"**/testdata/**"};
+  Globs test_files = {"conftest.py", "pytest.ini", "**/*_test.go", "**/__{tests,snapshots}__/**",
+                      "**/*.{test,spec}.{js,jsx,mjs,cjs,ts,tsx}"};
+
+  GlobList any_test = compile_globs(test_folders + cargo_tests + go_tests + test_files);
+  GlobList any_doc = compile_globs(package_docs);
+  GlobList any_chore = compile_globs(chores + docs_folder + Globs{"LICENSE*"});
+};
+
+// The code of the package whose root is the top, if there is one.
+Globs top_code(const Draft& draft, const Survey& survey);
+
+}  // namespace ciplan::manifests

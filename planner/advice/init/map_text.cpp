@@ -1,0 +1,128 @@
+#include "advice/init/map_text.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "formats/json_writer.h"
+#include "support/text.h"
+
+namespace ciplan::manifests {
+namespace {
+
+constexpr size_t map_width = 100;
+constexpr size_t most_passed_over = 20;
+
+constexpr std::string_view map_preface = R"(
+# The map of this repository: ciplan reads it to decide what a change must build and test.
+#   ciplan               what CI would do for this branch
+#   ciplan explain PATH  what a change to PATH would select, and why
+#   ciplan check         whether the map still agrees with the manifests
+version: 1
+)";
+
+constexpr std::string_view readme_task = R"(
+# The built-in build task, with one more input: a README that is packaged rebuilds its package.
+tasks:
+  build: {inputs: [source, readme, "build_deps:source"]}
+)";
+
+constexpr std::string_view packages_preface = R"(
+# Each package owns the files below its root, and has the tasks build and test.
+# A change to a dependency selects:
+#   build    the build and the tests of its dependents (the kind of a plain list)
+#   runtime  their tests
+#   test     the tests of the package that names it, and none of that package's dependents
+# Add what manifests cannot tell, such as generated code or a service that tests call.
+)";
+
+constexpr std::string_view commands_preface =
+    "# The workflow runs the commands in `vars` in the package's root: setup, then build or test.\n"
+    "# Where they name the package's dependencies, keep them in step with `depends`.\n";
+
+constexpr std::string_view rules_preface = R"(
+# The first rule that matches a changed file decides. With none, the file is its package's source.
+# `match` takes the whole path, `inside` the path below a root, `outside` a path that has no owner.
+)";
+
+constexpr std::string_view unowned_key = R"(
+# Any other file runs everything. `ciplan check` lists such files, so that you can give them rules.
+unowned: all
+)";
+
+// On the key's line if the items fit there, and otherwise one to a line.
+std::string yaml_list(std::string_view start, const std::vector<std::string>& texts) {
+  std::vector<std::string> items;
+  items.reserve(texts.size());
+  for (const std::string& text : texts) items.push_back(yaml_string(text));
+  std::string out = concat(start, ": [", join(items, ", "), "]\n");
+  if (out.size() <= map_width) return out;
+  return concat(start, ":\n      - ", join(items, "\n      - "), '\n');
+}
+
+std::string depends_text(const Draft& draft, const DraftPackage& package) {
+  const bool plain = std::ranges::all_of(
+      package.depends, [](const auto& entry) { return entry.second.need == Need::build && !entry.second.guessed; });
+  std::vector<std::string> names;
+  std::string mapping = "    depends:\n";
+  for (const auto& [other, dependency] : package.depends) {
+    names.push_back(draft.packages[other].name);
+    mapping += concat("      ", yaml_string(names.back()), ": ", name_of(dependency.need),
+                      dependency.guessed ? "  # A guess: it lies inside this package.\n" : "\n");
+  }
+  return plain ? yaml_list("    depends", names) : mapping;
+}
+
+std::string package_text(const Draft& draft, const DraftPackage& package) {
+  std::string out = concat("  ", yaml_string(package.name),
+                           ":\n    root: ", package.root.empty() ? "." : yaml_string(package.root), '\n');
+  if (!package.depends.empty()) out += depends_text(draft, package);
+  if (!package.extra_paths.empty()) {
+    out += yaml_list("    extra_paths", {package.extra_paths.begin(), package.extra_paths.end()});
+  }
+  if (!package.commands.empty()) out += "    vars:\n";
+  for (const std::string name : {"setup", "build", "test"}) {
+    const auto command = package.commands.find(name);
+    if (command != package.commands.end()) out += concat("      ", name, ": ", yaml_string(command->second), '\n');
+  }
+  return out;
+}
+
+std::string passed_over_text(const std::vector<std::string>& paths) {
+  if (paths.empty()) return {};
+  std::string out = "\n# Passed over as fixtures, examples, vendored code, or left out of their workspace:\n";
+  for (size_t at = 0; at < std::min(paths.size(), most_passed_over); ++at)
+    out += concat("#   ", printable(paths[at]), '\n');
+  if (paths.size() > most_passed_over) out += concat("#   and ", paths.size() - most_passed_over, " more\n");
+  return out;
+}
+
+std::string draft_rule_text(const DraftRule& rule) {
+  std::string out = rule.comment.empty() ? "" : concat("  # ", rule.comment, '\n');
+  out += yaml_list("  - " + rule.key, rule.globs);
+  if (!rule.packages.empty()) out += yaml_list("    packages", rule.packages);
+  if (rule.skip_symlinks) out += "    skip_symlinks: true\n";
+  return concat(out, "    ", rule.effect, '\n');
+}
+
+}  // namespace
+
+std::string map_text(const Draft& draft, std::string_view schema) {
+  std::string out = concat("# yaml-language-server: $schema=", printable(schema), map_preface);
+  if (draft.has_readme_class) out += readme_task;
+  out += concat(packages_preface, draft.packages.front().commands.empty() ? "" : commands_preface, "packages:\n");
+  for (const DraftPackage& package : draft.packages) out += package_text(draft, package);
+  out += passed_over_text(draft.passed_over);
+  out += concat(rules_preface, draft.rules.empty() ? "rules: []\n" : "rules:\n");
+  for (const DraftRule& rule : draft.rules) out += draft_rule_text(rule);
+  return concat(out, unowned_key);
+}
+
+std::string yaml_string(std::string_view text) {
+  static const Glob other_type("{,null,true,false,yes,no,on,off,y,n,.inf,.nan,[0-9-]*,.[0-9._]*}", GlobKind::text);
+  const bool simple = std::ranges::all_of(text, [](char byte) {
+    return std::isalnum(static_cast<uint8_t>(byte)) != 0 || byte == '_' || byte == '.' || byte == '/' || byte == '-';
+  });
+  return simple && !other_type.matches(lowercase(text)) ? std::string(text) : JsonWriter().string(text).take();
+}
+
+}  // namespace ciplan::manifests

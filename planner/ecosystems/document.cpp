@@ -1,0 +1,103 @@
+#include "ecosystems/document.h"
+
+#include <algorithm>
+
+#include "formats/json_reader.h"
+#include "formats/toml.h"
+#include "formats/yaml.h"
+#include "support/text.h"
+
+namespace ciplan::manifests {
+namespace {
+
+Value parse_by_name(const SourceFile& file) {
+  if (file.name.ends_with(".json")) return parse_json(file.name, file.text);
+  return file.name.ends_with(".yaml") ? parse_yaml(file) : parse_toml(file);
+}
+
+// Each search reads the text again, so it stops where no real manifest reaches.
+constexpr size_t searched_for_places = size_t{128} << 10U;
+
+size_t find_json_key(std::string_view text, std::string_view key, size_t from) {
+  text = text.substr(0, searched_for_places);
+  const std::string quoted = concat('"', key, '"');
+  for (size_t at = text.find(quoted, from); at != std::string_view::npos; at = text.find(quoted, at + 1)) {
+    const size_t next = text.find_first_not_of(" \t\n", at + quoted.size());
+    if (next != std::string_view::npos && text[next] == ':') return at;
+  }
+  return std::string_view::npos;
+}
+
+}  // namespace
+
+Document::Document(const SourceTree& tree, const std::string& path)
+    : file_(tree.read(path)), top_(parse_by_name(file_)) {
+  expect(top_, Value::Kind::mapping, "a table of keys and values");
+}
+
+std::span<const Value> Document::table(const Value& value) const {
+  // Old npm manifests write an empty table as [].
+  if (!value.is_list() || !value.items.empty()) expect(value, Value::Kind::mapping, "a table of keys and values");
+  return value.items;
+}
+
+std::span<const Value> Document::list(const Value& value) const {
+  expect(value, Value::Kind::list, "a list");
+  return value.items;
+}
+
+const std::string& Document::text(const Value& value) const {
+  expect(value, Value::Kind::string, "a string");
+  return value.text;
+}
+
+Place Document::place_of(const Value& value, std::string_view parent) const {
+  if (value.key_place.line != 0) return value.key_place;
+  if (value.place.line != 0 || value.key.empty()) return value.place;
+  const size_t at = find_json_key(file_.text, value.key, parent.empty() ? 0 : find_json_key(file_.text, parent, 0));
+  return at == std::string_view::npos ? Place{} : place_of_offset(file_.text, at);
+}
+
+void Document::read_members(const Value& patterns, std::string_view directory, Workspace& workspace) const {
+  read_patterns(patterns, directory, workspace, false);
+}
+
+void Document::read_exclusions(const Value& patterns, std::string_view directory, Workspace& workspace) const {
+  read_patterns(patterns, directory, workspace, true);
+}
+
+void Document::reject(const Value& value, std::string message, std::string hint) const {
+  throw Error(Exit::bad_input, {problem_at(file_, place_of(value), std::move(message), std::move(hint))});
+}
+
+void Document::expect(const Value& value, Value::Kind kind, std::string_view wanted) const {
+  if (value.is_null() || value.kind == kind) return;
+  reject(value, value.key.empty() ? concat("expected ", wanted) : concat(in_quotes(value.key), " must be ", wanted));
+}
+
+void Document::read_patterns(const Value& patterns, std::string_view directory, Workspace& workspace,
+                             bool excluding) const {
+  for (const Value& item : list(patterns)) {
+    const std::string_view pattern = text(item);
+    const bool negated = pattern.starts_with('!');
+    try {
+      if (excluding || negated) {
+        workspace.exclude(directory, pattern.substr(negated ? 1 : 0));
+      } else {
+        workspace.include(directory, pattern);
+      }
+    } catch (const Error& error) {
+      reject(item.place.line != 0 ? item : patterns, concat("the pattern ", in_quotes(pattern), " cannot be read"),
+             error.problems().front().hint);
+    }
+  }
+}
+
+Place place_of_offset(std::string_view text, size_t offset) {
+  if (offset > searched_for_places) return {};
+  const std::string_view before = text.substr(0, offset);
+  return {static_cast<uint32_t>(std::ranges::count(before, '\n') + 1),
+          static_cast<uint32_t>(before.size() - (before.rfind('\n') + 1) + 1)};
+}
+
+}  // namespace ciplan::manifests

@@ -1,0 +1,48 @@
+// A parsed manifest. An absent value reads as empty; one of the wrong type is an Error with its place,
+// since passing over it could lose a dependency.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ecosystems/manifest.h"
+#include "ecosystems/source_tree.h"
+#include "formats/value.h"
+
+namespace ciplan::manifests {
+
+class Document {
+ public:
+  // JSON, YAML or TOML, by the end of the path.
+  Document(const SourceTree& tree, const std::string& path);
+
+  [[nodiscard]] const SourceFile& file() const { return file_; }
+  [[nodiscard]] const Value& top() const { return top_; }
+  const Value& operator[](std::string_view key) const { return top_[key]; }
+
+  [[nodiscard]] std::span<const Value> table(const Value& value) const;
+  [[nodiscard]] std::span<const Value> list(const Value& value) const;
+  [[nodiscard]] const std::string& text(const Value& value) const;
+
+  // For JSON, whose values have no places, the first key of that name after the key `parent`.
+  [[nodiscard]] Place place_of(const Value& value, std::string_view parent = {}) const;
+
+  // Adds a list of patterns, where a leading `!` excludes.
+  void read_members(const Value& patterns, std::string_view directory, Workspace& workspace) const;
+  void read_exclusions(const Value& patterns, std::string_view directory, Workspace& workspace) const;
+
+  [[noreturn]] void reject(const Value& value, std::string message, std::string hint = {}) const;
+
+ private:
+  void expect(const Value& value, Value::Kind kind, std::string_view wanted) const;
+  void read_patterns(const Value& patterns, std::string_view directory, Workspace& workspace, bool excluding) const;
+
+  SourceFile file_;
+  Value top_;
+};
+
+// Not known beyond the first 128 KiB.
+Place place_of_offset(std::string_view text, size_t offset);
+
+}  // namespace ciplan::manifests

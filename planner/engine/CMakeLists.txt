@@ -1,0 +1,25 @@
+ciplan_folder(engine
+  USES map
+  SOURCES
+    explain/explanation.cpp
+    explain/path_story.cpp
+    explain/replay.cpp
+    explain/why_not.cpp
+    explain/workload.cpp
+    plan/adjust.cpp
+    plan/artifacts.cpp
+    plan/classify.cpp
+    plan/fingerprints.cpp
+    plan/jobs.cpp
+    plan/passed.cpp
+    plan/plan.cpp
+    plan/reason.cpp
+    plan/receipts.cpp
+    plan/selection.cpp
+    plan/shards.cpp
+    release/drift.cpp
+    release/line_roots.cpp
+    release/pending.cpp
+    release/sibling_edits.cpp
+    release/tags.cpp
+)

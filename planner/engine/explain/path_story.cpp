@@ -1,0 +1,169 @@
+#include "engine/explain/path_story.h"
+
+#include <algorithm>
+#include <array>
+
+#include "support/paths.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+constexpr size_t most_named = 4;
+
+std::vector<std::string> patterns_of(const GlobList& globs) {
+  std::vector<std::string> patterns;
+  patterns.reserve(globs.included.size() + globs.excluded.size());
+  for (const Glob& glob : globs.included) patterns.push_back(glob.pattern());
+  for (const Glob& glob : globs.excluded) patterns.push_back('!' + glob.pattern());
+  return patterns;
+}
+
+bool is_below_root(const Unit& unit, std::string_view path) { return unit.root && is_within(path, *unit.root); }
+
+// "'inside: docs/' matches", for the one glob that did.
+std::string what_matched(const Map& map, std::string_view path, const Verdict& verdict) {
+  const Rule& rule = map.rules[*verdict.rule];
+  std::string found;
+  const auto search = [&](std::string_view key, const GlobList& globs, std::string_view text) {
+    if (!found.empty() || !globs.matches(text)) return;
+    const auto glob = std::ranges::find_if(globs.included, [&](const Glob& each) { return each.matches(text); });
+    found = concat('\'', key, ": ", glob->pattern(), "' matches");
+  };
+  search("match", rule.match, path);
+  if (!verdict.owner) search("outside", rule.outside, path);
+  if (verdict.owner && is_below_root(map.units[*verdict.owner], path))
+    search("inside", rule.inside, path_below(path, *map.units[*verdict.owner].root));
+  if (found.empty()) found = concat('\'', globs_of(rule), "' matches what is below it");
+  return rule.place.line == 0 ? "the built-in rule " + found : found;
+}
+
+std::string what_it_does(const Map& map, const Effect& effect) {
+  std::vector<std::string> names;
+  if (effect.kind == Effect::Kind::classes) {
+    for (const ClassId id : effect.classes) names.push_back(map.classes[id]);
+    return concat("counts as '", join(names, "' and '"), '\'');
+  }
+  if (effect.kind == Effect::Kind::tasks) {
+    for (const TaskId id : effect.tasks) names.push_back(map.tasks[id].id);
+    return concat("runs ", names.empty() ? "nothing" : join_some(names, most_named), rows_phrase(map, effect.filter));
+  }
+  if (effect.kind == Effect::Kind::error) return "is an error";
+  return effect.kind == Effect::Kind::all ? "runs everything" : "runs nothing";
+}
+
+Step rule_step(const Map& map, std::string_view path, const Verdict& verdict) {
+  std::string cause;
+  switch (verdict.kind) {
+    case Verdict::Kind::own_file:
+      cause = "the plan is made from this file";
+      break;
+    case Verdict::Kind::retired:
+      cause = "its line is retired";
+      break;
+    case Verdict::Kind::rule:
+      cause = what_matched(map, path, verdict);
+      break;
+    case Verdict::Kind::source:
+      cause = "no rule matches";
+      break;
+    case Verdict::Kind::unowned:
+      cause =
+          verdict.owner ? "under only the root '.', 'unowned' applies too" : "no rule matches and 'unowned' applies";
+      break;
+    case Verdict::Kind::content:
+      cause = "any file below it may have changed";
+      break;
+  }
+  return {Step::Kind::rule, concat(cause, ", so it ", what_it_does(map, *verdict.effect)), place_of(map, verdict)};
+}
+
+// The text is what follows the owners' names.
+Step claim_of(const Map& map, std::string_view path, const Verdict& verdict) {
+  const Unit& unit = map.units[*verdict.owner];
+  const Package& package = map.packages[unit.package];
+  if (!is_below_root(unit, path) && package.extra_paths.matches(path))
+    return {Step::Kind::owner, ", by extra_paths", package.extra_paths_place};
+  if (!is_below_root(unit, path)) return {Step::Kind::owner, ", which has files below it", package.place};
+  return {Step::Kind::owner, concat(", by the root ", shown_root(*unit.root)), unit.root_place};
+}
+
+std::string yaml_glob(std::string_view path) { return concat('\'', replace_all(escape_glob(path), "'", "''"), '\''); }
+
+}  // namespace
+
+std::string_view name_of(Step::Kind kind) {
+  constexpr std::array<std::string_view, 11> names = {"file",  "link", "owner",  "rule",  "depends", "input",
+                                                      "needs", "with", "needed", "cause", "advice"};
+  return names.at(static_cast<size_t>(kind));
+}
+
+Steps file_steps(const ChangedPath& changed) {
+  if (changed.through.empty()) return {{Step::Kind::file, changed.path}};
+  return {{Step::Kind::file, changed.through}, {Step::Kind::link, changed.path + " leads to it"}};
+}
+
+Steps verdict_steps(const Map& map, const ChangedPath& changed, const std::vector<Verdict>& verdicts) {
+  struct Group {
+    std::optional<Step> claim;
+    Step rule;
+    std::vector<std::string> owners;
+  };
+  std::vector<Group> groups;
+  for (const Verdict& verdict : verdicts) {
+    Group group = {std::nullopt, rule_step(map, changed.path, verdict), {}};
+    if (verdict.owner) group.claim = claim_of(map, changed.path, verdict);
+    auto known = std::ranges::find_if(
+        groups, [&](const Group& other) { return other.claim == group.claim && other.rule == group.rule; });
+    if (known == groups.end()) known = groups.insert(known, std::move(group));
+    if (verdict.owner && std::ranges::count(known->owners, map.units[*verdict.owner].name) == 0)
+      known->owners.push_back(map.units[*verdict.owner].name);
+  }
+  Steps steps;
+  std::optional<Step> last_owner;
+  for (const Group& group : groups) {
+    Step owner = group.claim.value_or(Step{Step::Kind::owner, "none"});
+    owner.text = join_some(group.owners, most_named) + owner.text;
+    if (owner != last_owner && verdicts[0].kind != Verdict::Kind::own_file) steps.push_back(owner);
+    last_owner = owner;
+    steps.push_back(group.rule);
+  }
+  return steps;
+}
+
+Place place_of(const Map& map, const Verdict& verdict) {
+  if (verdict.rule) return map.rules[*verdict.rule].place;
+  return verdict.kind == Verdict::Kind::unowned ? map.unowned_place : Place();
+}
+
+Steps forcing_advice(const Map& map, const std::string& path, const Verdict& verdict) {
+  if (verdict.effect->kind != Effect::Kind::all || verdict.kind == Verdict::Kind::own_file) return {};
+  const std::string glob = yaml_glob(path);
+  const std::string rule = concat("- {match: ", glob, ", run: none}");
+  if (verdict.rule) {
+    return {{Step::Kind::advice, "to run less, list the tasks that it affects, or none, in an earlier rule",
+             place_of(map, verdict), rule}};
+  }
+  return {
+      {Step::Kind::advice, "if it belongs to a package, give it that owner", {}, concat("extra_paths: [", glob, ']')},
+      {Step::Kind::advice, "otherwise list the tasks that it affects, or none, in a rule", {}, rule}};
+}
+
+std::string globs_of(const Rule& rule) {
+  std::vector<std::string> parts;
+  for (const auto& [key, globs] : {std::pair("match: ", &rule.match), std::pair("inside: ", &rule.inside),
+                                   std::pair("outside: ", &rule.outside)}) {
+    if (!globs->empty()) parts.push_back(key + join_some(patterns_of(*globs), 2));
+  }
+  return join(parts, "; ");
+}
+
+std::string rows_phrase(const Map& map, std::optional<FilterId> filter) {
+  if (!filter) return {};
+  std::vector<std::string> conditions;
+  for (const Filter::Condition& condition : map.filters[*filter].conditions)
+    conditions.push_back(concat(condition.column, '=', join(patterns_of(condition.values), "|")));
+  return " on rows with " + join(conditions, " and ");
+}
+
+}  // namespace ciplan

@@ -1,0 +1,149 @@
+// Narrows or widens a selection: --set, `unless`, forcing and skipping.
+#include <algorithm>
+
+#include "engine/plan/draft.h"
+#include "engine/plan/selection.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+bool is_ruled_out(const Draft& draft, TaskId id) {
+  const Map& map = draft.map;
+  const Task& task = map.tasks[id];
+  const std::optional<LineId> line = map.unit_of(id).line;
+  return contradicts(map, task.filter, draft.request.settings) ||
+         (line && contradicts(map, map.lines[*line].filter, draft.request.settings)) ||
+         std::ranges::none_of(task.rows, [&](RowId row) { return draft.row_allowed[row]; });
+}
+
+// A misspelt key changes nothing, and a misspelt value drops every row that has the column.
+void warn_of_odd_setting(Draft& draft, const std::string& key, const std::string& value) {
+  std::vector<std::string> keys;
+  std::vector<std::string> values;
+  const auto note = [](std::vector<std::string>& known, const std::string& text) {
+    if (std::ranges::count(known, text) == 0) known.push_back(text);
+  };
+  for (const Row& row : draft.map.rows) {
+    for (const Value& column : row.columns) {
+      note(keys, column.key);
+      if (column.key == key && column.is_scalar()) note(values, column.text);
+    }
+  }
+  for (const Filter& filter : draft.map.filters) {
+    for (const Filter::Condition& condition : filter.conditions) note(keys, condition.column);
+  }
+  if (std::ranges::count(keys, key) == 0) {
+    draft.plan.warnings.push_back(
+        {concat("--set names ", in_quotes(key), ", which no row and no 'where' has"), suggest(key, keys)});
+  } else if (!values.empty() && std::ranges::count(values, value) == 0) {
+    draft.plan.warnings.push_back(
+        {concat("--set ", in_quotes(key + '=' + value), " drops every row that has that column"),
+         suggest(value, values)});
+  }
+}
+
+}  // namespace
+
+void apply_settings(Draft& draft) {
+  const Map& map = draft.map;
+  const Settings& settings = draft.request.settings;
+  draft.row_allowed = Table<RowId, bool>(map.rows.size(), true);
+  if (settings.empty()) return;
+  std::vector<std::string> pairs;
+  for (const auto& [key, value] : settings) {
+    warn_of_odd_setting(draft, key, value);
+    pairs.push_back(concat(key, '=', value));
+  }
+  for (const RowId row : map.rows.ids()) {
+    draft.row_allowed[row] = std::ranges::none_of(map.rows[row].columns, [&](const Value& column) {
+      const auto setting = settings.find(column.key);
+      return setting != settings.end() && column.is_scalar() && setting->second != column.text;
+    });
+  }
+  for (const TaskId task : map.tasks.ids()) {
+    Decision& decision = draft.tasks[task];
+    const bool ruled_out = is_ruled_out(draft, task);
+    std::erase_if(decision.rows, [&](RowId row) { return ruled_out || !draft.row_allowed[row]; });
+    if (decision.stale && !decision.runs()) {
+      decision.dropped = {Reason::Kind::setting, concat("--set ", join(pairs, ", "), " rules it out")};
+    }
+  }
+}
+
+// In dependency order, so that a task that is itself dropped stands in for no other.
+void apply_unless(Draft& draft) {
+  const Map& map = draft.map;
+  const Relation& unless = map.unless;
+  if (!unless.forward.has_edges()) return;
+  const Components components = find_components(unless.forward);
+  // Groups of a cycle of packages form one component, and lead to the same tasks.
+  std::vector<std::optional<TaskId>> stand_in(unless.forward.size());
+  for (const uint32_t node : components.order) {
+    std::optional<TaskId> found;
+    for (const uint32_t target : unless.forward.targets(node)) {
+      if (!found) found = stand_in[components.of_node[target]];
+    }
+    if (!unless.is_task(node)) {
+      if (found) stand_in[components.of_node[node]] = found;
+      continue;
+    }
+    Decision& decision = draft.tasks[TaskId{node}];
+    if (!decision.runs()) continue;
+    if (found) {
+      decision.replaced_by = found;
+      decision.replaced_rows = std::exchange(decision.rows, {});
+      decision.dropped = {Reason::Kind::unless, concat(map.tasks[*found].id, " is selected in its place")};
+    } else if (decision.rows == draft.all_rows({node})) {
+      stand_in[components.of_node[node]] = TaskId{node};
+    }
+  }
+}
+
+void skip_task(Decision& decision, const Demand& demand) {
+  if (!decision.runs()) return;
+  decision.rows.clear();
+  decision.dropped = {Reason::Kind::skipped, "skipped by " + demand.source};
+}
+
+void apply_overrides(Draft& draft) {
+  for (const Demand& demand : draft.request.skip) {
+    for (const TaskId task : demand.tasks) skip_task(draft.tasks[task], demand);
+  }
+  for (const Demand& demand : draft.request.force) {
+    bool forced_any = false;
+    for (const TaskId task : demand.tasks) {
+      if (is_ruled_out(draft, task)) continue;
+      forced_any = true;
+      Decision& decision = draft.tasks[task];
+      Rows rows = draft.all_rows(task);
+      if (decision.rows != rows) decision.reason = {Reason::Kind::forced, "forced by " + demand.source};
+      decision.rows = std::move(rows);
+      decision.forced = true;
+      decision.dropped.reset();
+      decision.replaced_by.reset();
+    }
+    if (!forced_any)
+      draft.plan.warnings.push_back(
+          {demand.source + " forces nothing", "its tasks are retired, or ruled out by --set"});
+  }
+}
+
+// Last of all, since a skipped task may have come back as another's need.
+void report_skips(Draft& draft) {
+  std::map<std::string_view, std::vector<std::string>> skipped;
+  for (const TaskId task : draft.map.task_order) {
+    const Decision& decision = draft.tasks[task];
+    if (decision.runs() || !decision.dropped || decision.dropped->kind != Reason::Kind::skipped) continue;
+    if (decision.instead && decision.reason.kind == Reason::Kind::receipts) continue;
+    skipped[decision.dropped->text].push_back(draft.map.tasks[task].id);
+  }
+  draft.plan.reduced = !skipped.empty();
+  for (const auto& [cause, tasks] : skipped) {
+    draft.plan.warnings.push_back(
+        {concat("the plan is reduced: ", counted(tasks.size(), "task"), ' ', cause, " (", join_some(tasks, 5), ')'),
+         "the gate fails on a reduced plan, unless it is given --allow-reduced"});
+  }
+}
+
+}  // namespace ciplan

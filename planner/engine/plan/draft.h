@@ -1,0 +1,48 @@
+// A plan in the making. Private to the steps of `make_plan`, which are declared here in their order.
+#pragma once
+
+#include "engine/plan/plan.h"
+
+namespace ciplan {
+
+struct Decision {
+  bool stale = false;  // The change reaches it, so the baseline's artifact is out of date.
+  Rows rows = {};      // Empty unless it runs.
+  std::optional<Action> instead = {};
+  Reason reason = {};
+  std::optional<Reason> dropped = {};
+  bool forced = false;
+  std::string run_id = {};
+  std::vector<std::string> passed_in = {};
+
+  // For `unless`: the task that stands in for this one, and the rows that this one gave up.
+  std::optional<TaskId> replaced_by = {};
+  Rows replaced_rows = {};
+
+  [[nodiscard]] bool runs() const { return !rows.empty(); }
+};
+
+struct Draft {
+  const Map& map;
+  const Request& request;
+  Plan plan = {};
+  Table<TaskId, Decision> tasks = {};
+  Table<RowId, bool> row_allowed = {};
+
+  // The task's rows that --set leaves, or all of them if it leaves none: a needed task must run somewhere.
+  [[nodiscard]] Rows all_rows(TaskId task) const;
+  [[nodiscard]] const Receipt* receipt_for(TaskId task, RowId row) const;
+};
+
+void apply_settings(Draft& draft);
+void apply_unless(Draft& draft);
+void apply_overrides(Draft& draft);
+void drop_passed(Draft& draft);
+void provide_artifacts(Draft& draft);
+void report_skips(Draft& draft);
+void make_jobs(Draft& draft);
+void list_earned_receipts(Draft& draft);
+
+void skip_task(Decision& decision, const Demand& demand);
+
+}  // namespace ciplan

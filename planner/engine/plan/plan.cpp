@@ -1,0 +1,130 @@
+#include "engine/plan/plan.h"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/plan/draft.h"
+#include "engine/plan/selection.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+Selection select_released(const Map& map, const std::vector<Release>& releases) {
+  Selection selection{Table<TaskId, Selection::Entry>(map.tasks.size())};
+  for (const Release& release : releases) {
+    const Package& package = map.packages[release.package];
+    if (!package.release->runs_all) continue;
+    selection = select_everything(map, {Reason::Kind::release, concat("the tag ", release.tag, " releases ",
+                                                                      package.name, ", which runs everything")});
+    break;
+  }
+  for (const Release& release : releases) {
+    for (const UnitId unit : release.units) {
+      const Reason reason{Reason::Kind::release, concat("the tag ", release.tag, " releases ", map.units[unit].name)};
+      for (const TaskId task : map.units[unit].tasks) selection.tasks[task] = {true, map.tasks[task].rows, reason};
+    }
+  }
+  return selection;
+}
+
+void select(Draft& draft) {
+  const Map& map = draft.map;
+  Plan& plan = draft.plan;
+  Selection selection;
+  if (const auto* changed = std::get_if<ChangedPaths>(&draft.request.scope)) {
+    selection = select_by_change(map, *changed, draft.request.settings);
+  } else if (const auto* everything = std::get_if<Everything>(&draft.request.scope)) {
+    selection = select_everything(map, {Reason::Kind::full, everything->because});
+  } else {
+    plan.releases = std::get<std::vector<Release>>(draft.request.scope);
+    selection = select_released(map, plan.releases);
+  }
+  plan.mode = selection.full ? Mode::full : Mode::selective;
+  if (!plan.releases.empty()) plan.mode = Mode::release;
+  plan.full_reason = std::move(selection.full);
+  plan.forcing_paths = std::move(selection.forcing_paths);
+  plan.chains = std::move(selection.chains);
+  plan.warnings = map.warnings;
+  plan.warnings.insert(plan.warnings.end(), selection.warnings.begin(), selection.warnings.end());
+  draft.tasks.reserve(map.tasks.size());
+  for (const TaskId task : map.tasks.ids()) {
+    Selection::Entry& entry = selection.tasks[task];
+    draft.tasks.add({.stale = entry.stale, .rows = std::move(entry.rows), .reason = std::move(entry.reason)});
+  }
+}
+
+void list_tasks(Draft& draft) {
+  draft.plan.tasks.reserve(draft.map.tasks.size());
+  for (const TaskId task : draft.map.task_order) {
+    Decision& decision = draft.tasks[task];
+    if (!decision.runs() && !decision.instead) {
+      if (decision.dropped) draft.plan.dropped.push_back({task, std::move(*decision.dropped)});
+      continue;
+    }
+    PlannedTask& planned = draft.plan.tasks.emplace_back(
+        PlannedTask{task, decision.instead.value_or(Action::run), std::move(decision.reason), std::move(decision.rows),
+                    std::move(decision.run_id), std::move(decision.passed_in)});
+    if (draft.request.fingerprints != nullptr) planned.fingerprint = draft.request.fingerprints->of(task);
+  }
+}
+
+}  // namespace
+
+size_t Plan::job_count() const {
+  size_t count = 0;
+  for (const std::vector<Job>& matrix : jobs) count += matrix.size();
+  return count;
+}
+
+Rows Draft::all_rows(TaskId task) const {
+  Rows rows;
+  std::ranges::copy_if(map.tasks[task].rows, std::back_inserter(rows), [&](RowId row) { return row_allowed[row]; });
+  return rows.empty() ? map.tasks[task].rows : rows;
+}
+
+const Receipt* Draft::receipt_for(TaskId task, RowId row) const {
+  if (request.receipts == nullptr || plan.mode == Mode::release || tasks[task].forced) return nullptr;
+  return request.receipts->find(request.fingerprints->of(task, row));
+}
+
+Plan make_plan(const Map& map, const Request& request) {
+  Draft draft{map, request};
+  select(draft);
+  apply_settings(draft);
+  apply_unless(draft);
+  apply_overrides(draft);
+  drop_passed(draft);
+  provide_artifacts(draft);
+  report_skips(draft);
+  make_jobs(draft);
+  list_earned_receipts(draft);
+  list_tasks(draft);
+  return std::move(draft.plan);
+}
+
+Plan plan_everything(const Map& map, const Settings& settings) { return make_plan(map, {Everything{}, settings}); }
+
+void add_overrides(const Map& map, const std::vector<std::string>& labels, std::string_view title, Request& request) {
+  for (const Override& entry : map.overrides) {
+    const bool by_label = entry.trigger == Override::Trigger::label;
+    // GitHub's labels are the same in any letter case.
+    const auto is_the_label = [&](const std::string& label) { return lowercase(label) == lowercase(entry.text); };
+    if (by_label ? std::ranges::none_of(labels, is_the_label) : title.find(entry.text) == std::string_view::npos)
+      continue;
+    const std::string source =
+        by_label ? "the label " + in_quotes(entry.text) : in_quotes(entry.text) + " in the title";
+    if (!entry.force.empty()) request.force.push_back({entry.force, source});
+    if (!entry.skip.empty()) request.skip.push_back({entry.skip, source});
+  }
+}
+
+std::string_view name_of(Mode mode) {
+  return std::array<std::string_view, 3>{"selective", "full", "release"}.at(static_cast<size_t>(mode));
+}
+
+std::string_view name_of(Action action) {
+  return std::array<std::string_view, 4>{"run", "reuse", "published", "passed"}.at(static_cast<size_t>(action));
+}
+
+}  // namespace ciplan

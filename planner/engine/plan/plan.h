@@ -1,0 +1,102 @@
+// A plan, and the one function that makes it. Ids refer to the map that it was made from.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/plan/fingerprints.h"
+#include "engine/plan/reason.h"
+#include "engine/plan/receipts.h"
+#include "engine/release/tags.h"
+#include "map/model.h"
+#include "support/change.h"
+
+namespace ciplan {
+
+// The most jobs that GitHub runs from one matrix.
+constexpr size_t max_matrix_jobs = 256;
+
+struct Everything {
+  std::string because;
+};
+
+// Tasks to force or to skip, and who asked: "--force test", "the label 'full-ci'".
+struct Demand {
+  std::vector<TaskId> tasks;
+  std::string source;
+};
+
+struct Request {
+  std::variant<ChangedPaths, Everything, std::vector<Release>> scope;
+  Settings settings = {};
+  std::vector<Demand> force = {};
+  std::vector<Demand> skip = {};
+  std::string baseline_run = {};
+  const Fingerprints* fingerprints = nullptr;  // Of the head, made with the same settings.
+  const Receipts* receipts = nullptr;          // Only those that count. They need fingerprints.
+};
+
+enum class Mode : uint8_t { selective, full, release };
+enum class Action : uint8_t { run, reuse, published, passed };
+
+struct PlannedTask {
+  TaskId task;
+  Action action;
+  Reason reason;
+  Rows rows = {};                           // Those on which it runs.
+  std::string run_id = {};                  // For `reuse`.
+  std::vector<std::string> passed_in = {};  // The runs whose receipts spare it some rows, or all.
+  std::optional<Digest> fingerprint = {};
+};
+
+// A task that was selected, and then taken out.
+struct DroppedTask {
+  TaskId task;
+  Reason reason;
+};
+
+struct Job {
+  std::string name;
+  RowId row;
+  std::optional<LineId> line;
+  std::vector<TaskId> tasks;
+  uint32_t shard = 0;  // From 1, in a matrix with `shards`.
+  uint32_t shards = 0;
+  std::optional<Digest> fingerprint = {};
+};
+
+struct Plan {
+  Mode mode = Mode::selective;
+  std::string base;  // Commit ids, for the caller to fill in; empty if there is none.
+  std::string head;
+  std::optional<Reason> full_reason;  // Why every task is selected.
+  std::vector<std::string> forcing_paths;
+  std::vector<PlannedTask> tasks;
+  std::vector<DroppedTask> dropped;
+  Chains chains;
+  Table<MatrixId, std::vector<Job>> jobs;
+  std::optional<Table<MatrixId, std::vector<Digest>>> earned;  // The receipts that each matrix's success gives.
+  std::vector<Release> releases;
+  bool reduced = false;
+  std::vector<Problem> warnings;
+
+  [[nodiscard]] size_t job_count() const;
+};
+
+// The same input gives the same plan. Throws an Error (bad input) for `unowned: error`.
+Plan make_plan(const Map& map, const Request& request);
+
+// The plan that others are measured against: every task, with no receipts.
+Plan plan_everything(const Map& map, const Settings& settings = {});
+
+// Adds what the map's `overrides` ask for, given a pull request's labels and title.
+void add_overrides(const Map& map, const std::vector<std::string>& labels, std::string_view title, Request& request);
+
+Problem too_many_jobs(const Matrix& matrix, size_t jobs);
+
+std::string_view name_of(Mode mode);
+std::string_view name_of(Action action);
+
+}  // namespace ciplan

@@ -1,0 +1,10 @@
+ciplan_folder(formats
+  USES support
+  LIBRARIES library::yaml-cpp nlohmann_json::nlohmann_json library::tomlplusplus
+  SOURCES
+    json_reader.cpp
+    json_writer.cpp
+    toml.cpp
+    yaml.cpp
+    yaml_traps.cpp
+)

@@ -1,0 +1,42 @@
+// Where symlinks are followed: in a commit, or in the work tree. Private to this folder.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "git/objects/handles.h"
+#include "git/objects/tree.h"
+
+namespace ciplan::git {
+
+// Each function is given a path, and the entry that this source has there.
+class LinkSource {
+ public:
+  using Enter = std::function<bool(std::string_view directory)>;
+  using Visit = std::function<void(const TrackedFile&)>;
+
+  virtual ~LinkSource() = default;
+
+  [[nodiscard]] virtual TreeEntry top() const = 0;
+  virtual std::optional<TreeEntry> find_child(std::string_view directory, const TreeEntry& entry,
+                                              std::string_view name) = 0;
+
+  // Nothing if it has not been fetched. The view lasts as long as the source.
+  virtual std::optional<std::string_view> read_target(std::string_view link, const TreeEntry& entry) = 0;
+
+  // Visits the links below a directory. It may leave out a directory that `enter` refuses.
+  virtual void find_links(std::string_view directory, const TreeEntry& entry, const Enter& enter,
+                          const Visit& visit) = 0;
+};
+
+// The trees in `link_free` are not searched.
+std::unique_ptr<LinkSource> links_in_tree(const Repository& repository, const ObjectId& tree,
+                                          const TreeSet* link_free = nullptr);
+
+// Ids are those of the index, and directories have none.
+std::unique_ptr<LinkSource> links_in_work_tree(const Repository& repository);
+
+}  // namespace ciplan::git

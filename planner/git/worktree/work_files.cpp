@@ -1,0 +1,159 @@
+#include "git/worktree/work_files.h"
+
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <vector>
+
+#include "git/objects/handles.h"
+#include "support/text.h"
+
+namespace ciplan::git {
+namespace {
+
+using OwnedIndex = Owned<git_index, git_index_free>;
+
+std::string path_on_disk(const Repository& repository, std::string_view path) {
+  return concat(repository.handles().work_tree, '/', path);
+}
+
+OwnedIndex open_index(const Repository::Handles& handles) {
+  OwnedIndex index;
+  const int status = git_repository_index(Out(index), handles.repository.get());
+  if (status == 0 && git_index_read(index.get(), 0) == 0) return index;
+  const std::string cause = last_failure();
+  if (handles.setting("index.sparse", false)) {
+    throw Error(Exit::environment, "this checkout has a sparse index, which libgit2 cannot read",
+                "turn it off: git sparse-checkout reapply --no-sparse-index");
+  }
+  if (handles.setting("core.splitIndex", false) || cause.find("'link'") != std::string::npos) {
+    throw Error(Exit::environment, "this checkout has a split index, which libgit2 cannot read",
+                "turn it off: git config core.splitIndex false && git update-index --no-split-index");
+  }
+  if (handles.setting("index.skipHash", handles.setting("feature.manyFiles", false))) {
+    throw Error(Exit::environment, "this checkout has an index without a checksum, which libgit2 cannot read",
+                "turn that off: git config index.skipHash false && git update-index --force-write-index");
+  }
+  throw Error(Exit::environment, "cannot read the index: " + cause, "see what git status says");
+}
+
+class WorkScan {
+ public:
+  explicit WorkScan(const Repository& repository)
+      : repository_(repository),
+        handles_(repository.handles()),
+        index_(open_index(handles_)),
+        has_modes_(handles_.setting("core.fileMode", true)),
+        has_links_(handles_.setting("core.symlinks", true)) {}
+
+  WorkFiles run() {
+    read_index();
+    compare_with_disk();
+    return std::move(files_);
+  }
+
+ private:
+  void read_index() {
+    const bool is_sparse = handles_.setting("core.sparseCheckout", false);
+    for (size_t position = 0; position < git_index_entrycount(index_.get()); ++position) {
+      const git_index_entry& entry = *git_index_get_byindex(index_.get(), position);
+      files_.insert_or_assign(files_.end(), entry.path,
+                              WorkFile{static_cast<FileMode>(entry.mode), from_oid(entry.id)});
+      // As in git, a file outside a sparse checkout counts again once it is on disk.
+      if (is_sparse && is_skipped(entry) && entry.mode != GIT_FILEMODE_COMMIT && status_of(entry.path)) {
+        examine(entry.path, false);
+      }
+    }
+  }
+
+  void compare_with_disk() {
+    git_diff_options options = {};
+    git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
+    options.flags = GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_RECURSE_UNTRACKED_DIRS | GIT_DIFF_INCLUDE_TYPECHANGE |
+                    GIT_DIFF_INCLUDE_UNREADABLE | GIT_DIFF_SKIP_BINARY_CHECK;
+    options.ignore_submodules = GIT_SUBMODULE_IGNORE_UNTRACKED;
+    Owned<git_diff, git_diff_free> diff;
+    check(git_diff_index_to_workdir(Out(diff), handles_.repository.get(), index_.get(), &options),
+          "read the work tree");
+    for (size_t position = 0; position < git_diff_num_deltas(diff.get()); ++position) {
+      const git_diff_delta& delta = *git_diff_get_delta(diff.get(), position);
+      const git_index_entry* entry = git_index_get_bypath(index_.get(), delta.new_file.path, 0);
+      if (entry != nullptr && is_skipped(*entry)) continue;  // libgit2 calls these deleted.
+      std::string path = delta.new_file.path;
+      const bool is_nested_repository = path.ends_with('/');
+      if (is_nested_repository) path.pop_back();
+      if (delta.status == GIT_DELTA_DELETED) {
+        files_.erase(path);
+      } else {
+        examine(path, is_nested_repository || delta.new_file.mode == GIT_FILEMODE_COMMIT);
+      }
+    }
+  }
+
+  static bool is_skipped(const git_index_entry& entry) {
+    return (entry.flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE) != 0;
+  }
+
+  [[nodiscard]] std::optional<mode_t> status_of(const std::string& path) const {
+    struct stat status = {};
+    if (lstat(path_on_disk(repository_, path).c_str(), &status) == 0) return status.st_mode;
+    if (errno == ENOENT || errno == ENOTDIR) return std::nullopt;
+    throw Error(Exit::environment,
+                concat("cannot read ", in_quotes(path), ": ", std::generic_category().message(errno)));
+  }
+
+  void examine(const std::string& path, bool may_be_submodule) {
+    const std::optional<mode_t> on_disk = status_of(path);
+    if (!on_disk || (S_ISDIR(*on_disk) && !may_be_submodule)) {
+      files_.erase(path);
+      return;
+    }
+    WorkFile& file = files_[path];
+    file.is_edited = true;
+    if (S_ISDIR(*on_disk)) {
+      file.mode = FileMode::submodule;
+    } else if (S_ISLNK(*on_disk) || (file.mode == FileMode::symlink && !has_links_)) {
+      file.mode = FileMode::symlink;
+    } else {
+      const bool is_executable = has_modes_ ? (*on_disk & S_IXUSR) != 0 : file.mode == FileMode::executable;
+      file.mode = is_executable ? FileMode::executable : FileMode::file;
+    }
+  }
+
+  const Repository& repository_;
+  const Repository::Handles& handles_;
+  OwnedIndex index_;
+  bool has_modes_;
+  bool has_links_;
+  WorkFiles files_;
+};
+
+}  // namespace
+
+WorkFiles read_work_files(const Repository& repository) {
+  if (repository.handles().work_tree.empty()) {
+    throw Error(Exit::bad_input, "this repository is bare, so it has no work tree to read");
+  }
+  return WorkScan(repository).run();
+}
+
+std::optional<ObjectId> current_id(const Repository& repository, const std::string& path, const WorkFile& file) {
+  if (!file.is_edited) return file.id;
+  if (file.mode == FileMode::submodule) return std::nullopt;
+  git_oid oid = {};
+  const std::optional<std::string> target = read_link_on_disk(repository, path);
+  const int status =
+      target ? git_odb_hash(&oid, target->data(), target->size(), GIT_OBJECT_BLOB)
+             : git_repository_hashfile(&oid, repository.handles().repository.get(),
+                                       path_on_disk(repository, path).c_str(), GIT_OBJECT_BLOB, path.c_str());
+  return status < 0 ? std::nullopt : std::optional(from_oid(oid));
+}
+
+std::optional<std::string> read_link_on_disk(const Repository& repository, std::string_view path) {
+  std::error_code failure;
+  const std::filesystem::path target = std::filesystem::read_symlink(path_on_disk(repository, path), failure);
+  return failure ? std::nullopt : std::optional(target.string());
+}
+
+}  // namespace ciplan::git

@@ -1,0 +1,171 @@
+#include "map/load/load.h"
+
+#include <algorithm>
+
+#include "formats/yaml.h"
+#include "map/limits.h"
+#include "map/load/loader.h"
+#include "map/selector.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+void check_version(Reader& reader, const Value& document) {
+  if (!document.is_mapping()) {
+    reader.stop(document.place, document.is_null() ? "the map is empty" : "the map must be a mapping of keys",
+                "start it with 'version: 1' and 'packages:', or run 'ciplan init'");
+  }
+  const Value& version = document["version"];
+  if (!is_given(version)) {
+    reader.report(document.place, "the map has no 'version'", "add 'version: 1' at the top");
+  } else if (version.text != "1") {
+    reader.stop(version.place, concat("this ciplan reads maps of version 1, not ", in_quotes(version.text)),
+                "write 'version: 1', or use a newer ciplan");
+  }
+}
+
+void read_overrides(Loader& loader) {
+  Reader& reader = loader.reader;
+  for (const Value& text : Reader::list(loader.document["overrides"])) {
+    if (!reader.expect_keys(text, {"label", "title", "force", "skip"})) continue;
+    const bool by_label = is_given(text["label"]);
+    if (by_label == is_given(text["title"]))
+      reader.report(text.place, "an override takes either 'label' or 'title'", "give one of the two");
+    if (text["force"].is_null() && text["skip"].is_null()) {
+      reader.report(text.place, "this override does nothing", "add 'force' or 'skip', with 'all' or selectors");
+    }
+    const Value& trigger = text[by_label ? "label" : "title"];
+    const std::optional<std::string> words = reader.text(trigger);
+    if (words && trim(*words).empty())
+      reader.report(trigger.place, "an override's text cannot be blank",
+                    "write a label, or a marker such as \"[full-ci]\"");
+    loader.map.overrides.push_back({by_label ? Override::Trigger::label : Override::Trigger::title, words.value_or(""),
+                                    loader.selected_by(text["force"]), loader.selected_by(text["skip"])});
+  }
+}
+
+void read_settings(Loader& loader) {
+  Reader& reader = loader.reader;
+  const Value& symlinks = loader.document["symlinks"];
+  if (!symlinks.is_null() && symlinks.text != "follow") {
+    // As a glob, a word such as `folow` or `false` would end the search for links in silence.
+    if (symlinks.is_scalar() && symlinks.text.find_first_of("/*") == std::string::npos) {
+      reader.report(symlinks.place, concat("'symlinks' cannot be ", in_quotes(symlinks.text)),
+                    "write 'follow', or a list of globs; [] looks for no links");
+    }
+    loader.map.symlinks = reader.globs(symlinks);
+  }
+  loader.map.branches = reader.globs(loader.document["branches"]);
+  const Value& receipts = loader.document["receipts"];
+  reader.expect_keys(receipts, {"max_age_days"});
+  loader.map.receipt_days = reader.positive_integer(receipts["max_age_days"]).value_or(loader.map.receipt_days);
+}
+
+// Such a task is usually one whose `inputs` were forgotten, and a change would never run it.
+void warn_of_unreachable_tasks(Loader& loader) {
+  Map& map = loader.map;
+  std::map<std::string_view, bool> reachable;
+  for (const TaskId task : map.tasks.ids()) {
+    const TaskText& text = loader.task_texts[loader.text_of_task[task]];
+    reachable[text.name] |= text.inputs != nullptr || text.needs != nullptr ||
+                            !map.needs.backward.targets(task.index).empty() ||
+                            !map.with.backward.targets(task.index).empty();
+  }
+  if (std::ranges::all_of(reachable, [](const auto& entry) { return entry.second; })) return;
+  const auto mark = [&](const std::vector<TaskId>& tasks) {
+    for (const TaskId task : tasks) reachable[map.tasks[task].name] = true;
+  };
+  for (const Rule& rule : map.rules) mark(rule.effect.tasks);
+  for (const Override& entry : map.overrides) mark(entry.force);
+  mark(map.unowned.tasks);
+  for (const Task& task : map.tasks) {
+    if (std::exchange(reachable[task.name], true)) continue;
+    map.warnings.push_back(
+        problem_at(loader.reader.file(), task.place,
+                   concat("the task ", in_quotes(task.name), " has no inputs, so only a full plan runs it"),
+                   "add 'inputs: [source]', or 'inputs: []' if that is meant"));
+  }
+}
+
+}  // namespace
+
+void Loader::spend(size_t steps, Place place) {
+  links += steps;
+  if (links <= limits::links) return;
+  reader.stop(place, concat("the map's references, selectors and filters pass the limit of ", limits::links, " steps"),
+              "use fewer tasks, lines or rows");
+}
+
+std::optional<LineId> Loader::line_named(std::string_view name, Place place) {
+  spend(map.lines.size(), place);
+  const std::optional<LineId> line = find_line(map, name);
+  if (!line) reader.report_unknown(place, "line", name, line_names(map));
+  return line;
+}
+
+std::optional<PackageId> Loader::package_named(std::string_view name, Place place) {
+  const std::optional<PackageId> package = find_package(map, name);
+  if (!package) {
+    spend(size_t{10} * map.packages.size(), place);
+    reader.report_unknown(place, "package", name, package_names(map));
+  }
+  return package;
+}
+
+std::vector<TaskId> Loader::selected_by(const Value& selectors) {
+  std::vector<TaskId> tasks;
+  for (const Value& item : Reader::list(selectors)) {
+    const std::optional<std::string> selector = reader.text(item);
+    if (!selector) continue;
+    const bool one_package = find_package(map, split_pattern(*selector).who).has_value();
+    spend(map.task_names.size() + map.lines.size() + (one_package ? 0 : size_t{2} * map.tasks.size()), item.place);
+    try {
+      const std::vector<TaskId> selected = select_tasks(map, *selector);
+      tasks.insert(tasks.end(), selected.begin(), selected.end());
+    } catch (const Error& error) {
+      reader.report(item.place, error.problems()[0].message, error.problems()[0].hint);
+    }
+    if (one_package) spend(tasks.size() / Reader::list(selectors).size(), item.place);
+  }
+  std::ranges::sort(tasks);
+  tasks.erase(std::ranges::unique(tasks).begin(), tasks.end());
+  return tasks;
+}
+
+Map load_map(const SourceFile& file, const RowsFiles& rows_files) {
+  std::vector<Problem> mistakes;
+  Value document = parse_yaml(file, &mistakes);
+  return load_map(file, std::move(document), rows_files, std::move(mistakes));
+}
+
+Map load_map(const SourceFile& file, Value document, const RowsFiles& rows_files,
+             std::vector<Problem> earlier_mistakes) {
+  Loader loader{document, rows_files, earlier_mistakes, Reader(file, earlier_mistakes)};
+  loader.map.file_name = file.name;
+  check_version(loader.reader, document);
+  loader.reader.expect_keys(document, {"version", "lines", "packages", "rules", "unowned", "symlinks", "tasks",
+                                       "matrices", "overrides", "branches", "receipts"});
+  read_lines(loader);
+  read_packages(loader);
+  read_tasks(loader);
+  read_rules(loader);
+  link_tasks(loader);
+  check_classes(loader);
+  read_overrides(loader);
+  read_settings(loader);
+  order_tasks(loader);
+  const size_t before_rows = loader.problems.size();
+  read_matrices(loader);
+  // With rows missing, every task would be reported as fitting none.
+  if (loader.problems.size() == before_rows) {
+    apply_filters(loader);
+    place_tasks(loader);
+  }
+  loader.reader.stop_if_any();
+  warn_of_unreachable_tasks(loader);
+  loader.map.document = std::move(document);
+  return std::move(loader.map);
+}
+
+}  // namespace ciplan

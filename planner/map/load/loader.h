@@ -1,0 +1,77 @@
+// What the stages of `load_map` share. Private to this folder.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "map/load/load.h"
+#include "map/load/reader.h"
+
+namespace ciplan {
+
+// The keys of one task as written, after a package's changes. Null where a key was never given.
+struct TaskText {
+  std::string name;
+  Place place;
+  const Value* inputs = nullptr;
+  const Value* needs = nullptr;
+  const Value* with = nullptr;
+  const Value* unless = nullptr;
+  const Value* where = nullptr;
+  double cost = 1;
+};
+
+struct Loader {
+  const Value& document;
+  const RowsFiles& rows_files;
+  std::vector<Problem>& problems;
+  Reader reader;
+  Map map = {};
+
+  std::vector<TaskText> task_texts = {};  // Also of tasks that only retired units would have.
+  Table<TaskId, uint32_t> text_of_task = {};
+  Table<MatrixId, std::vector<TaskId>> matrix_tasks = {};
+  std::map<std::pair<const Value*, std::optional<LineId>>, FilterId> filter_of_text = {};
+  std::vector<std::pair<ClassId, Place>> class_uses = {};  // Each name in an `as`.
+  Table<ClassId, bool> class_is_input = {};
+  std::map<std::string, std::string> job_fields = {};  // Of the matrix being read: lower-case name to what it is.
+  size_t links = 0;
+  size_t row_bytes = 0;
+  size_t rows_file_bytes = 0;
+
+  // Counts work that can grow faster than the file, and stops at the limit.
+  void spend(size_t steps, Place place);
+
+  std::optional<LineId> line_named(std::string_view name, Place place);
+  std::optional<PackageId> package_named(std::string_view name, Place place);
+
+  // The tasks of a list of selectors, by id.
+  std::vector<TaskId> selected_by(const Value& selectors);
+};
+
+// The stages, in order.
+void read_lines(Loader& loader);
+void read_packages(Loader& loader);
+void read_tasks(Loader& loader);
+void read_rules(Loader& loader);
+void link_tasks(Loader& loader);
+void check_classes(Loader& loader);
+void order_tasks(Loader& loader);
+void read_matrices(Loader& loader);
+void apply_filters(Loader& loader);
+void place_tasks(Loader& loader);
+
+// Reads a `where`. For a task's, `${name}` stands for a variable of `line`.
+std::optional<FilterId> read_filter(Loader& loader, const Value& where);
+std::optional<FilterId> read_task_filter(Loader& loader, const Value& where, std::optional<LineId> line);
+Filter read_conditions(Reader& reader, const Value& where);
+
+// What matching a short text against these globs may cost, for `Loader::spend`.
+size_t match_steps(const GlobList& globs);
+
+// The rows of one matrix: the product of `axes` and `rows`, less `exclude`.
+void read_rows(Loader& loader, MatrixId matrix, const Value& text);
+
+}  // namespace ciplan

@@ -1,0 +1,107 @@
+// Reads `matrices`, or makes one for each task name.
+#include <algorithm>
+#include <set>
+
+#include "map/load/loader.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+// Collects what a job of this matrix holds besides its row, so that no column can hide it.
+void collect_job_fields(Loader& loader, MatrixId id) {
+  const Map& map = loader.map;
+  const JobPer per = map.matrices[id].per;
+  std::vector<std::string> own = {"name", "tasks", "packages", "ciplan"};
+  if (per != JobPer::row) own.insert(own.end(), {"line", "status"});
+  if (per == JobPer::task) own.insert(own.end(), {"package", "task", "root"});
+  std::map<std::string, std::string> fields;
+  for (const std::string& name : own) fields[name] = concat("the job's own field '", name, '\'');
+
+  const auto check_variables = [&](const Fields& vars, const std::map<std::string, std::string>& taken,
+                                   const std::string& owner) {
+    std::map<std::string, std::string> added;
+    loader.spend(10 * vars.size(), map.matrices[id].place);
+    for (const Value& variable : vars) {
+      const auto [entry, fresh] =
+          added.try_emplace(lowercase(variable.key), concat("the variable ", in_quotes(variable.key), " of ", owner));
+      const auto other = taken.find(entry->first);
+      if (fresh && other == taken.end()) continue;
+      loader.reader.report(
+          variable.key_place,
+          concat("the variable ", in_quotes(variable.key), " collides with ", fresh ? other->second : entry->second),
+          "rename one; GitHub ignores letter case in a matrix");
+    }
+    return added;
+  };
+  loader.job_fields = fields;
+  for (const Line& line : map.lines) {
+    if (per == JobPer::row || line.status == LineStatus::retired) continue;
+    loader.job_fields.merge(check_variables(line.vars, fields, "the line " + line.name));
+  }
+  for (const TaskId task : loader.matrix_tasks[id]) {
+    const Package& package = map.package_of(task);
+    if (per != JobPer::task || package.vars.empty()) continue;
+    std::map<std::string, std::string> taken = fields;
+    if (const std::optional<LineId> line = map.unit_of(task).line) {
+      taken.merge(check_variables(map.lines[*line].vars, fields, "the line " + map.lines[*line].name));
+    }
+    loader.job_fields.merge(check_variables(package.vars, taken, "the package " + package.name));
+  }
+  loader.job_fields.erase("name");  // A row's own name wins.
+}
+
+void add_matrix(Loader& loader, Matrix matrix, std::vector<TaskId> tasks, const Value& text) {
+  if (matrix.job_ids.empty()) matrix.job_ids = {matrix.name};
+  loader.spend(100 + loader.map.lines.size(), matrix.place);
+  const MatrixId id = loader.map.matrices.add(std::move(matrix));
+  loader.matrix_tasks.add(std::move(tasks));
+  collect_job_fields(loader, id);
+  read_rows(loader, id, text);
+}
+
+void read_matrix(Loader& loader, const Value& text) {
+  Reader& reader = loader.reader;
+  reader.check_name(text.key, text.key_place, "matrix");
+  reader.expect_keys(text, {"tasks", "axes", "rows", "exclude", "per", "shards", "jobs"});
+  Matrix matrix{.name = text.key, .place = text.key_place};
+  const std::optional<size_t> per = reader.choice(text["per"], {"task", "row", "line"});
+  matrix.per = static_cast<JobPer>(per.value_or(0));
+  matrix.shards = reader.positive_integer(text["shards"]).value_or(1);
+  if (is_given(text["shards"]) && matrix.per != JobPer::row && (per || !is_given(text["per"]))) {
+    reader.report(text["shards"].key_place, "'shards' goes with 'per: row'", "add 'per: row'");
+  }
+  for (const Value& item : Reader::list(text["jobs"])) {
+    if (const std::optional<std::string> id = reader.text(item)) matrix.job_ids.push_back(*id);
+  }
+  const Value own_name{.kind = Value::Kind::string, .text = text.key, .place = text.key_place};
+  const bool named_after_task = std::ranges::count(loader.map.task_names, text.key) != 0;
+  if (Reader::list(text["tasks"]).empty() && (is_given(text["tasks"]) || !named_after_task)) {
+    reader.report(text.key_place, concat("the matrix ", in_quotes(text.key), " has no tasks"),
+                  "add selectors, such as 'tasks: [test]'");
+  }
+  add_matrix(loader, std::move(matrix),
+             loader.selected_by(!is_given(text["tasks"]) && named_after_task ? own_name : text["tasks"]), text);
+}
+
+}  // namespace
+
+void read_matrices(Loader& loader) {
+  if (const Value& matrices = loader.document["matrices"]; !matrices.is_null()) {
+    std::set<std::string> names;
+    for (const Value& text : loader.reader.mapping(matrices)) {
+      if (!names.insert(lowercase(text.key)).second) {
+        loader.reader.report(text.key_place,
+                             concat("the matrix ", in_quotes(text.key), " differs from another only in letter case"),
+                             "rename one; GitHub ignores letter case in an output");
+      }
+      read_matrix(loader, text);
+    }
+    return;
+  }
+  std::map<std::string_view, std::vector<TaskId>> by_name;
+  for (const TaskId task : loader.map.tasks.ids()) by_name[loader.map.tasks[task].name].push_back(task);
+  for (const std::string& name : loader.map.task_names) add_matrix(loader, {.name = name}, by_name[name], {});
+}
+
+}  // namespace ciplan

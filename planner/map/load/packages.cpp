@@ -1,0 +1,191 @@
+// Reads `lines` and `packages`, and makes the units.
+#include <algorithm>
+
+#include "map/load/loader.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+void check_placeholders(Reader& reader, const Value& value, Reader::Words allowed) {
+  std::string rest = value.text;
+  for (const std::string_view placeholder : allowed) rest = replace_all(rest, placeholder, "");
+  const size_t open = rest.find_first_of("{}");
+  if (open == std::string::npos) return;
+  const size_t close = rest.find('}', open);
+  reader.report_unknown(value.place, "placeholder",
+                        rest.substr(open, close == std::string::npos ? close : close - open + 1),
+                        {allowed.begin(), allowed.end()});
+}
+
+std::optional<ReleaseRule> read_release(Reader& reader, const Value& text, bool has_root) {
+  if (!is_given(text) || !reader.expect_keys(text, {"tag", "notes", "by_line", "run", "scheme"})) return std::nullopt;
+  constexpr std::string_view placeholder = "{version}";
+  ReleaseRule rule;
+  rule.place = text.key_place;
+  const std::string tag = reader.text(text["tag"]).value_or("");
+  const size_t at = tag.find(placeholder);
+  if (at == std::string::npos || at != tag.rfind(placeholder)) {
+    reader.report(is_given(text["tag"]) ? text["tag"].place : text.key_place,
+                  "a release needs a 'tag' that holds {version} once", "for example: tag: \"lib-v{version}\"");
+  } else {
+    check_placeholders(reader, text["tag"], {placeholder});
+    rule.tag_prefix = tag.substr(0, at);
+    rule.tag_suffix = tag.substr(at + placeholder.size());
+  }
+  rule.notes = reader.path(text["notes"]).value_or("");
+  check_placeholders(reader, text["notes"], {placeholder, "{root}"});
+  if (!has_root && rule.notes.find("{root}") != std::string::npos) {
+    reader.report(text["notes"].place, "the notes use {root}, but the package has no root", "write the path in full");
+  }
+  rule.by_line = reader.flag(text["by_line"], true);
+  rule.runs_all = reader.choice(text["run"], {"own", "all"}) == 1U;
+  if (const auto scheme = reader.choice(text["scheme"], {"pep440", "semver"})) {
+    rule.scheme = *scheme == 0 ? VersionScheme::pep440 : VersionScheme::semver;
+  }
+  return rule;
+}
+
+void add_unit(Loader& loader, PackageId package, std::optional<LineId> line, const Value& root, Place line_place) {
+  Map& map = loader.map;
+  std::vector<UnitId>& units = map.packages[package].units;
+  loader.spend(200 + units.size(), line_place);
+  const LineStatus status = line ? map.lines[*line].status : LineStatus::current;
+  for (const UnitId earlier : units) {
+    const Line& other = map.lines[*map.units[earlier].line];
+    if (map.units[earlier].line == line) {
+      loader.reader.report(line_place, concat("the line ", in_quotes(other.name), " is listed twice"), "remove one");
+      return;
+    }
+    if (status == LineStatus::current && other.status == status) {
+      loader.reader.report(line_place,
+                           concat(in_quotes(map.packages[package].name), " has two current lines, ",
+                                  in_quotes(other.name), " and ", in_quotes(map.lines[*line].name)),
+                           "give one of them 'status: maintenance'");
+    }
+  }
+  std::string name = map.packages[package].name;
+  if (line) name += '@' + map.lines[*line].name;
+  units.push_back(map.units.add(
+      {std::move(name), package, line, loader.reader.path(root), root.place, status == LineStatus::retired}));
+}
+
+void read_units(Loader& loader, PackageId package, const Value& text) {
+  const Value& root = text["root"];
+  if (root.is_mapping()) {
+    if (is_given(text["lines"])) {
+      loader.reader.report(text["lines"].key_place, "'lines' goes with a single root",
+                           "remove it: 'root' names the lines");
+    }
+    if (root.items.empty())
+      loader.reader.report(root.place, "'root' names no line", "give a directory, or one for each line");
+    for (const Value& entry : root.items) {
+      if (const auto line = loader.line_named(entry.key, entry.key_place))
+        add_unit(loader, package, line, entry, entry.key_place);
+    }
+    return;
+  }
+  for (const Value& item : Reader::list(text["lines"])) {
+    const std::optional<std::string> name = loader.reader.text(item);
+    if (const auto line = name ? loader.line_named(*name, item.place) : std::nullopt)
+      add_unit(loader, package, line, root, item.place);
+  }
+  if (loader.map.packages[package].units.empty()) add_unit(loader, package, std::nullopt, root, text.key_place);
+}
+
+void read_dependencies(Loader& loader, Package& package, const Value& text) {
+  const auto add = [&](std::string_view name, Place place, size_t kind) {
+    if (const auto on = loader.package_named(name, place))
+      package.depends.push_back({*on, static_cast<DependencyKind>(kind), place});
+  };
+  for (const Value& item : Reader::list(text["depends"])) {
+    if (!item.is_mapping()) {
+      if (const auto name = loader.reader.text(item)) add(*name, item.place, 0);
+      continue;
+    }
+    for (const Value& entry : item.items) {
+      const auto kind = entry.is_null() ? std::nullopt : loader.reader.choice(entry, {"build", "runtime", "test"});
+      add(entry.key, entry.key_place, kind.value_or(0));
+    }
+  }
+  for (const Value& item : Reader::list(text["ignore_depends"])) {
+    const std::optional<std::string> name = loader.reader.text(item);
+    if (const auto ignored = name ? loader.package_named(*name, item.place) : std::nullopt)
+      package.ignored_depends.push_back(*ignored);
+  }
+}
+
+void read_package(Loader& loader, PackageId id, const Value& text) {
+  Reader& reader = loader.reader;
+  reader.expect_keys(
+      text, {"root", "lines", "extra_paths", "depends", "ignore_depends", "vars", "tasks", "release", "shared"});
+  read_units(loader, id, text);
+  Package& package = loader.map.packages[id];
+  package.extra_paths = reader.globs(text["extra_paths"]);
+  package.extra_paths_place = text["extra_paths"].key_place;
+  package.shared = reader.globs(text["shared"]);
+  package.shared_place = text["shared"].key_place;
+  package.vars = reader.fields(text["vars"]);
+  package.release = read_release(reader, text["release"], is_given(text["root"]));
+  read_dependencies(loader, package, text);
+}
+
+void link_units(Loader& loader) {
+  Map& map = loader.map;
+  for (const UnitId id : map.units.ids()) {
+    Unit& unit = map.units[id];
+    if (unit.retired) continue;
+    for (const auto& dependency : map.packages[unit.package].depends) {
+      for_units_meant(map, unit.line, dependency.on,
+                      [&](UnitId on) { unit.depends.push_back({on, dependency.kind, dependency.place}); });
+      loader.spend(size_t{8} * map.packages[dependency.on].units.size(), dependency.place);
+    }
+  }
+}
+
+}  // namespace
+
+void read_lines(Loader& loader) {
+  Reader& reader = loader.reader;
+  for (const Value& text : reader.mapping(loader.document["lines"])) {
+    reader.check_name(text.key, text.key_place, "line");
+    Line line{.name = text.key, .place = text.key_place};
+    if (reader.expect_keys(text, {"status", "series", "vars", "where"}) && !is_given(text["status"])) {
+      reader.report(text.key_place, concat("the line ", in_quotes(text.key), " has no 'status'"),
+                    "add 'status: current', 'maintenance' or 'retired'");
+    }
+    line.status =
+        static_cast<LineStatus>(reader.choice(text["status"], {"current", "maintenance", "retired"}).value_or(1));
+    if (const std::optional<std::string> series = reader.text(text["series"])) {
+      line.series = parse_series(*series).value_or(line.series);
+      if (line.series.empty()) {
+        reader.report(text["series"].place, concat(in_quotes(*series), " is not a series"),
+                      R"(give the leading numbers of its versions, such as "13" or "12.9")");
+      }
+    }
+    line.vars = reader.fields(text["vars"]);
+    line.filter = read_filter(loader, text["where"]);
+    loader.map.lines.add(std::move(line));
+  }
+}
+
+void read_packages(Loader& loader) {
+  Map& map = loader.map;
+  const Value& packages = loader.document["packages"];
+  if (packages.items.empty() && !packages.is_scalar()) {
+    loader.reader.report(is_given(packages) ? packages.key_place : loader.document.place, "the map has no packages",
+                         "add 'packages:' with an entry such as 'lib: {root: libs/lib}'");
+  }
+  const std::span<const Value> texts = loader.reader.mapping(packages);
+  map.packages.reserve(texts.size());
+  map.units.reserve(texts.size());
+  map.package_by_name.reserve(texts.size());
+  for (const Value& text : texts) {
+    loader.reader.check_name(text.key, text.key_place, "package");
+    map.package_by_name.emplace(text.key, map.packages.add({.name = text.key, .place = text.key_place}));
+  }
+  for (const PackageId id : map.packages.ids()) read_package(loader, id, texts[id.index]);
+  link_units(loader);
+}
+
+}  // namespace ciplan

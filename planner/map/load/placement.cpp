@@ -1,0 +1,158 @@
+// Gives each task its rows, and checks that the tasks can run as the matrices place them.
+#include <algorithm>
+#include <set>
+
+#include "map/limits.h"
+#include "map/load/loader.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+size_t printed_size(const Fields& fields) {
+  size_t bytes = 0;
+  for (const Value& field : fields) bytes += 8 + field.key.size() + field.text.size() + printed_size(field.items);
+  return bytes;
+}
+
+std::optional<FilterId> line_filter(const Map& map, TaskId task) {
+  const std::optional<LineId> line = map.unit_of(task).line;
+  return line ? map.lines[*line].filter : std::nullopt;
+}
+
+void assign_rows(Loader& loader) {
+  Map& map = loader.map;
+  size_t pairs = 0;
+  size_t bytes = 0;
+  size_t line_bytes = 0;
+  for (const Line& line : map.lines) line_bytes = std::max(line_bytes, printed_size(line.vars));
+  for (const MatrixId id : map.matrices.ids()) {
+    const Matrix& matrix = map.matrices[id];
+    const size_t copies = matrix.per == JobPer::line ? std::max(map.lines.size(), 1U) : 1;
+    loader.spend(matrix.rows.size() * loader.matrix_tasks[id].size(), matrix.place);
+    for (const RowId row : matrix.rows) {
+      const size_t job_size = 200 + printed_size(map.rows[row].columns) + line_bytes;
+      bytes += job_size * copies * std::min<size_t>(matrix.shards, loader.matrix_tasks[id].size());
+      for (const TaskId task : loader.matrix_tasks[id]) {
+        if (!map.takes(map.tasks[task].filter, row) || !map.takes(line_filter(map, task), row)) continue;
+        map.tasks[task].rows.push_back(row);
+        ++pairs;
+        bytes += 2 * map.tasks[task].id.size() * (map.unit_of(task).line ? 1 : copies);
+        if (matrix.per == JobPer::task)
+          bytes += job_size + printed_size(map.package_of(task).vars) + map.unit_of(task).root.value_or("").size();
+      }
+      if (pairs > limits::task_rows || bytes > limits::job_bytes) {
+        loader.reader.stop(matrix.place,
+                           concat("a full plan would pass the limit of ", limits::task_rows, " task runs or ",
+                                  limits::job_bytes >> 20U, " MiB of jobs"),
+                           "use fewer rows, or 'per: row' with 'shards'");
+      }
+    }
+  }
+}
+
+void check_tasks_have_rows(Loader& loader) {
+  const Map& map = loader.map;
+  Table<TaskId, bool> in_a_matrix(map.tasks.size());
+  for (const std::vector<TaskId>& tasks : loader.matrix_tasks) {
+    for (const TaskId task : tasks) in_a_matrix[task] = true;
+  }
+  std::set<std::string_view> reported;
+  for (const TaskId id : map.tasks.ids()) {
+    const Task& task = map.tasks[id];
+    if (!task.rows.empty() || !reported.insert(task.name).second) continue;
+    loader.reader.report(task.place, concat("the task ", in_quotes(task.id), " fits no row of any matrix"),
+                         in_a_matrix[id]
+                             ? "add a row that its 'where' and its line's 'where' take"
+                             : concat("add it to a matrix's 'tasks', or remove it with '", task.name, ": false'"));
+  }
+}
+
+void check_rules_have_rows(Loader& loader) {
+  const Map& map = loader.map;
+  for (const Rule& rule : map.rules) {
+    if (!rule.effect.filter || rule.effect.tasks.empty()) continue;
+    const auto has_row = [&](TaskId task) {
+      const Rows& rows = map.tasks[task].rows;
+      loader.spend(rows.size(), rule.place);
+      return rows.empty() || std::ranges::any_of(rows, [&](RowId row) { return map.takes(rule.effect.filter, row); });
+    };
+    if (std::ranges::none_of(rule.effect.tasks, has_row)) {
+      loader.reader.report(rule.place, "this rule's 'where' leaves its tasks no row",
+                           "compare its values with those of the rows");
+    }
+  }
+}
+
+// Tasks with the same line and the same rows of a matrix are in the same jobs.
+using Seat = std::pair<std::optional<LineId>, Rows>;
+
+// Whether `needed` is in each job of `task`. Rows that are not for the line of `needed` are exempt.
+bool shares_jobs(const Map& map, JobPer per, const Seat& task, const Seat& needed) {
+  if (per == JobPer::task) return false;
+  if (per == JobPer::line && task.first && needed.first && task.first != needed.first) return false;
+  bool shares_any = false;
+  for (const RowId row : task.second) {
+    if (needed.first && !map.takes(map.lines[*needed.first].filter, row)) continue;
+    if (!holds(needed.second, row)) return false;
+    if (per == JobPer::line && !task.first && needed.first && map.lines_fitting(row).size() > 1) return false;
+    shares_any = true;
+  }
+  return shares_any;
+}
+
+void check_needs_share_jobs(Loader& loader, MatrixId id) {
+  const Map& map = loader.map;
+  const Matrix& matrix = map.matrices[id];
+  std::map<Seat, std::vector<TaskId>> seats;
+  std::map<TaskId, const Seat*> seat_of;
+  for (const TaskId task : loader.matrix_tasks[id]) {
+    Seat seat{map.unit_of(task).line, {}};
+    loader.spend(map.tasks[task].rows.size(), matrix.place);
+    std::ranges::copy_if(map.tasks[task].rows, std::back_inserter(seat.second),
+                         [&](RowId row) { return map.rows[row].matrix == id; });
+    if (seat.second.empty()) continue;
+    const auto entry = seats.try_emplace(std::move(seat)).first;
+    entry->second.push_back(task);
+    seat_of[task] = &entry->first;
+  }
+  for (const auto& [seat, tasks] : seats) {
+    loader.spend(map.needs.backward.size() / 8, matrix.place);
+    std::vector<bool> seen(map.needs.backward.size());
+    std::set<const Seat*> compatible;
+    std::vector<std::pair<uint32_t, TaskId>> pending;
+    for (const TaskId task : tasks) pending.emplace_back(task.index, task);
+    while (!pending.empty()) {
+      const auto [node, needed] = pending.back();
+      pending.pop_back();
+      for (const uint32_t user : map.needs.backward.targets(node)) {
+        loader.spend(1, matrix.place);
+        if (user == needed.index || seen[user]) continue;
+        seen[user] = true;
+        if (!map.needs.is_task(user)) pending.emplace_back(user, needed);
+        const auto other = seat_of.find(TaskId{user});
+        if (other == seat_of.end() || !compatible.insert(other->second).second) continue;
+        loader.spend(other->second->second.size() * (1 + map.lines.size()), matrix.place);
+        if (shares_jobs(map, matrix.per, *other->second, seat)) continue;
+        loader.reader.report(
+            loader.task_texts[loader.text_of_task[TaskId{user}]].needs->place,
+            concat(in_quotes(map.tasks[TaskId{user}].id), " needs ", in_quotes(map.tasks[needed].id),
+                   ", but the matrix ", in_quotes(matrix.name), " would run them in separate jobs, side by side"),
+            "put them in different matrices, or on the same rows of one with 'per: row'");
+        return;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void place_tasks(Loader& loader) {
+  assign_rows(loader);
+  check_tasks_have_rows(loader);
+  check_rules_have_rows(loader);
+  if (!loader.map.needs.forward.has_edges()) return;
+  for (const MatrixId matrix : loader.map.matrices.ids()) check_needs_share_jobs(loader, matrix);
+}
+
+}  // namespace ciplan

@@ -1,0 +1,232 @@
+// Resolves the references in `inputs`, `needs`, `with` and `unless` into graphs.
+#include <algorithm>
+#include <unordered_map>
+
+#include "map/load/loader.h"
+#include "map/selector.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+// The `name[@line]` of a reference.
+struct Target {
+  uint32_t name;  // The index of a class, or of a task's name.
+  std::optional<LineId> line;
+  bool every_line;
+
+  friend auto operator<=>(const Target&, const Target&) = default;
+};
+
+struct Reference {
+  enum class Who : uint8_t { self, package, deps, build_deps };
+
+  Who who;
+  PackageId package;
+  Target target;
+  Place place;
+};
+
+class RelationBuilder {
+ public:
+  RelationBuilder(Loader& loader, const Value* TaskText::* key)
+      : loader_(loader), map_(loader.map), key_(key), of_classes_(key == &TaskText::inputs) {
+    relation_.task_count = map_.tasks.size();
+    relation_.class_nodes = Table<ClassId, std::vector<uint32_t>>(map_.classes.size());
+    names_ = of_classes_ ? std::vector(map_.classes.begin(), map_.classes.end()) : map_.task_names;
+  }
+
+  Relation build() {
+    // What was written is checked even if only retired units would use it.
+    for (const TaskText& text : loader_.task_texts) {
+      if (text.place.line != 0) references_in(text.*key_);
+    }
+    for (const TaskId task : map_.tasks.ids()) {
+      for (const Reference& reference : references_in(loader_.task_texts[loader_.text_of_task[task]].*key_)) {
+        link(task, reference);
+      }
+    }
+    while (!unfilled_.empty()) {
+      const auto [node, target] = unfilled_.back();
+      unfilled_.pop_back();
+      fill_group(node, target);
+    }
+    const size_t size = relation_.task_count + relation_.extras.size();
+    relation_.forward = Graph(size, edges_);
+    for (Graph::Edge& edge : edges_) std::swap(edge.from, edge.to);
+    relation_.backward = Graph(size, edges_);
+    return std::move(relation_);
+  }
+
+ private:
+  const std::vector<Reference>& references_in(const Value* list) {
+    const auto [entry, fresh] = parsed_.try_emplace(list);
+    if (!fresh || list == nullptr) return entry->second;
+    for (const Value& item : Reader::list(*list)) {
+      const std::optional<std::string> text = loader_.reader.text(item);
+      if (const auto reference = text ? parse(*text, item.place) : std::nullopt) entry->second.push_back(*reference);
+    }
+    return entry->second;
+  }
+
+  std::optional<Reference> parse(std::string_view text, Place place) {
+    const TaskPattern pattern = split_pattern(text);
+    loader_.spend(names_.size(), place);
+    const auto name = static_cast<uint32_t>(std::ranges::find(names_, pattern.name) - names_.begin());
+    Reference reference{Reference::Who::self, {}, {name, std::nullopt, pattern.line == "*"}, place};
+    bool valid = name < names_.size();
+    if (!valid) loader_.reader.report_unknown(place, of_classes_ ? "class" : "task", pattern.name, names_);
+    if (valid && of_classes_) loader_.class_is_input[ClassId{name}] = true;
+    if (pattern.who == "deps" || pattern.who == "build_deps") {
+      reference.who = pattern.who == "deps" ? Reference::Who::deps : Reference::Who::build_deps;
+    } else if (const std::optional<PackageId> package = find_package(map_, pattern.who)) {
+      reference.who = Reference::Who::package;
+      reference.package = *package;
+    } else if (!pattern.who.empty()) {
+      std::vector<std::string> known = package_names(map_);
+      known.insert(known.begin(), {"deps", "build_deps"});
+      loader_.spend(10 * known.size(), place);
+      loader_.reader.report_unknown(place, "package", pattern.who, known);
+      valid = false;
+    }
+    if (!pattern.line.empty() && !reference.target.every_line) {
+      reference.target.line = loader_.line_named(pattern.line, place);
+      valid = valid && reference.target.line && check_is_on_line(reference);
+    }
+    return valid ? std::optional(reference) : std::nullopt;
+  }
+
+  bool check_is_on_line(const Reference& reference) {
+    if (reference.who != Reference::Who::package) return true;
+    const Package& package = map_.packages[reference.package];
+    if (std::ranges::any_of(package.units, [&](UnitId unit) { return map_.units[unit].line == reference.target.line; }))
+      return true;
+    loader_.reader.report(
+        reference.place,
+        concat(in_quotes(package.name), " is not on the line ", in_quotes(map_.lines[*reference.target.line].name)),
+        "leave the line out, or add it to the package");
+    return false;
+  }
+
+  void link(TaskId task, const Reference& reference) {
+    const Unit& unit = map_.unit_of(task);
+    loader_.spend(1 + unit.depends.size(), reference.place);
+    if (reference.who == Reference::Who::self || reference.who == Reference::Who::package) {
+      link_leaves(task.index, unit.line, reference.who == Reference::Who::self ? unit.package : reference.package,
+                  reference.target);
+      return;
+    }
+    for (const auto& dependency : unit.depends) {
+      if (reference.who == Reference::Who::deps || dependency.kind == DependencyKind::build) {
+        add_edge(task.index, group_of(dependency.on, reference.target));
+      }
+    }
+  }
+
+  void fill_group(uint32_t node, const Target& target) {
+    const Unit& unit = map_.units[relation_.extra(node).unit];
+    link_leaves(node, unit.line, unit.package, target);
+    for (const auto& dependency : unit.depends) {
+      if (dependency.kind != DependencyKind::test) add_edge(node, group_of(dependency.on, target));
+    }
+  }
+
+  void link_leaves(uint32_t from, std::optional<LineId> own_line, PackageId package, const Target& target) {
+    loader_.spend(map_.packages[package].units.size(), {});
+    const auto link_leaf = [&](UnitId unit) {
+      if (const std::optional<uint32_t> leaf = leaf_of(unit, target.name); leaf) add_edge(from, *leaf);
+    };
+    if (!target.line && !target.every_line) {
+      for_units_meant(map_, own_line, package, link_leaf);
+      return;
+    }
+    for (const UnitId id : map_.packages[package].units) {
+      const Unit& unit = map_.units[id];
+      if (!unit.retired && (target.every_line || !unit.line || unit.line == target.line)) link_leaf(id);
+    }
+  }
+
+  std::optional<uint32_t> leaf_of(UnitId unit, uint32_t name) {
+    if (of_classes_) return node_in(relation_.class_nodes[ClassId{name}], {unit, ClassId{name}});
+    loader_.spend(map_.units[unit].tasks.size(), {});
+    for (const TaskId task : map_.units[unit].tasks) {
+      if (map_.tasks[task].name == names_[name]) return task.index;
+    }
+    return std::nullopt;
+  }
+
+  uint32_t group_of(UnitId unit, const Target& target) {
+    const size_t known = relation_.extras.size();
+    const uint32_t node = node_in(groups_[target], {unit, std::nullopt});
+    if (relation_.extras.size() > known) unfilled_.emplace_back(node, target);
+    return node;
+  }
+
+  // Finds the unit's node in a table by unit, or makes it. Node 0 is a task, so 0 can mean "none yet".
+  uint32_t node_in(std::vector<uint32_t>& nodes, Relation::Extra extra) {
+    if (nodes.empty()) {
+      loader_.spend(map_.units.size(), {});
+      nodes.resize(map_.units.size());
+    }
+    uint32_t& node = nodes[extra.unit.index];
+    if (node == 0) {
+      loader_.spend(20, {});
+      node = static_cast<uint32_t>(relation_.task_count + relation_.extras.size());
+      relation_.extras.push_back(extra);
+    }
+    return node;
+  }
+
+  void add_edge(uint32_t from, uint32_t to) {
+    loader_.spend(4, {});
+    edges_.push_back({from, to});
+  }
+
+  Loader& loader_;
+  const Map& map_;
+  const Value* TaskText::* key_;
+  bool of_classes_;
+  std::vector<std::string> names_;
+  Relation relation_;
+  std::vector<Graph::Edge> edges_;
+  std::unordered_map<const Value*, std::vector<Reference>> parsed_;
+  std::map<Target, std::vector<uint32_t>> groups_;
+  std::vector<std::pair<uint32_t, Target>> unfilled_;
+};
+
+void check_unless_cycles(Loader& loader) {
+  const Map& map = loader.map;
+  if (!map.unless.forward.has_edges()) return;
+  const Components components = find_components(map.unless.forward);
+  std::map<uint32_t, std::vector<std::string>> cycles;
+  for (const TaskId task : map.tasks.ids()) {
+    const auto in_same_component = [&](uint32_t node) {
+      return components.of_node[node] == components.of_node[task.index];
+    };
+    if (std::ranges::any_of(map.unless.forward.targets(task.index), in_same_component)) {
+      cycles[components.of_node[task.index]].push_back(map.tasks[task].id);
+    }
+  }
+  for (const TaskId task : map.tasks.ids()) {
+    const auto cycle = cycles.extract(components.of_node[task.index]);
+    if (cycle.empty()) continue;
+    loader.reader.report(loader.task_texts[loader.text_of_task[task]].unless->place,
+                         concat("'unless' forms a cycle: ", join_some(cycle.mapped(), 6)),
+                         "each would be dropped for the other: remove one of the references");
+    return;  // Every other package would repeat it.
+  }
+}
+
+}  // namespace
+
+void link_tasks(Loader& loader) {
+  Map& map = loader.map;
+  loader.class_is_input = Table<ClassId, bool>(map.classes.size());
+  map.inputs = RelationBuilder(loader, &TaskText::inputs).build();
+  map.needs = RelationBuilder(loader, &TaskText::needs).build();
+  map.with = RelationBuilder(loader, &TaskText::with).build();
+  map.unless = RelationBuilder(loader, &TaskText::unless).build();
+  check_unless_cycles(loader);
+}
+
+}  // namespace ciplan

@@ -1,0 +1,227 @@
+// Makes the rows of a matrix, and their labels.
+#include <algorithm>
+#include <set>
+
+#include "map/limits.h"
+#include "map/load/loader.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+size_t memory_of(const Fields& fields) {
+  size_t bytes = 0;
+  for (const Value& field : fields)
+    bytes += sizeof(Value) + field.key.size() + field.text.size() + memory_of(field.items);
+  return bytes;
+}
+
+// Keys may hold dots themselves, as `3.10` does.
+const Value* find_dotted(const Value& mapping, std::string_view key, Reader& reader, const Value& key_text) {
+  const Value* best = nullptr;
+  for (const Value& item : mapping.is_mapping() ? std::span<const Value>(mapping.items) : std::span<const Value>()) {
+    if (item.key == key) return &item;
+    if (key.starts_with(item.key + '.') && (best == nullptr || item.key.size() > best->key.size())) best = &item;
+  }
+  if (best != nullptr) return find_dotted(*best, key.substr(best->key.size() + 1), reader, key_text);
+  std::vector<std::string> known;
+  for (const Value& item : mapping.items) {
+    if (mapping.is_mapping()) known.push_back(item.key);
+  }
+  const std::string_view part = key.substr(0, key.find('.'));
+  reader.report(key_text.place, concat("the rows file has no key ", in_quotes(part)), suggest(part, known));
+  return nullptr;
+}
+
+class RowsBuilder {
+ public:
+  RowsBuilder(Loader& loader, MatrixId matrix, const Value& text) : loader_(loader), matrix_(matrix), text_(text) {}
+
+  void build() {
+    for (const Value& axis : loader_.reader.mapping(text_["axes"])) multiply(read_axis(axis));
+    if (is_given(text_["rows"])) multiply(read_listed_rows(text_["rows"]));
+    for (const Value& entry : Reader::list(text_["exclude"])) exclude(entry);
+    Map& map = loader_.map;
+    const std::vector<std::string> labels = make_labels();
+    for (size_t row = 0; row < rows_.size(); ++row) {
+      loader_.row_bytes += memory_of(rows_[row]);
+      map.matrices[matrix_].rows.push_back(map.rows.add({matrix_, std::move(rows_[row]), labels[row]}));
+    }
+  }
+
+ private:
+  void add_columns(Reader& reader, const Fields& columns, std::map<std::string, std::string>& own) {
+    for (const Value& column : columns) {
+      const auto [entry, fresh] = own.try_emplace(lowercase(column.key), column.key);
+      if (!fresh && entry->second == column.key) continue;
+      std::string other;
+      if (const auto field = loader_.job_fields.find(entry->first); field != loader_.job_fields.end())
+        other = field->second;
+      if (!fresh) other = concat("the column ", in_quotes(entry->second));
+      if (const auto axis = axes_.find(entry->first); axis != axes_.end())
+        other = concat("the axis ", in_quotes(axis->second));
+      if (other.empty()) continue;
+      reader.report(column.key_place, concat("the column ", in_quotes(column.key), " collides with ", other),
+                    "rename one; GitHub ignores letter case in a matrix");
+    }
+  }
+
+  std::vector<Fields> read_axis(const Value& axis) {
+    std::vector<Fields> choices;
+    for (const Value& item : Reader::list(axis)) {
+      Value& column = choices.emplace_back().emplace_back(Reader::field(item));
+      column.key = axis.key;
+      column.key_place = axis.key_place;
+    }
+    if (choices.empty()) {
+      loader_.reader.report(axis.key_place, concat("the axis ", in_quotes(axis.key), " has no values"),
+                            "list some, or remove it");
+      return {{}};
+    }
+    std::map<std::string, std::string> own;
+    add_columns(loader_.reader, choices[0], own);
+    axes_.merge(own);
+    return choices;
+  }
+
+  std::vector<Fields> read_listed_rows(const Value& rows) {
+    Reader& reader = loader_.reader;
+    if (!rows.is_mapping()) return read_row_list(reader, rows);
+    reader.expect_keys(rows, {"file", "key"});
+    if (!is_given(rows["file"]))
+      reader.report(rows.place, "'rows' must be a list, or name a 'file'", "write rows: {file: PATH, key: KEY}");
+    const std::optional<std::string> path = reader.path(rows["file"]);
+    const ParsedFile* file = path ? open(*path, rows["file"].place) : nullptr;
+    const std::optional<std::string> key = reader.text(rows["key"]);
+    if (file == nullptr) return {};
+    const Value* list = key ? find_dotted(file->document, *key, reader, rows["key"]) : &file->document;
+    if (list == nullptr) return {};
+    Reader file_reader(file->source, loader_.problems);
+    return read_row_list(file_reader, *list);
+  }
+
+  const ParsedFile* open(const std::string& path, Place place) {
+    std::vector<std::string>& opened = loader_.map.own_files;
+    const bool first_use = std::ranges::count(opened, path) == 0;
+    if (first_use) opened.push_back(path);
+    try {
+      const ParsedFile* file = loader_.rows_files ? loader_.rows_files(path) : nullptr;
+      if (file != nullptr && first_use) loader_.rows_file_bytes += file->source.text.size();
+      if (file == nullptr) {
+        loader_.reader.report(place, concat("the rows file ", in_quotes(path), " does not exist"),
+                              "give its path from the top of the repository, and commit it");
+      } else if (loader_.rows_file_bytes > limits::file_bytes) {
+        throw Error(
+            Exit::bad_input,
+            {problem_at(loader_.reader.file(), place,
+                        concat("the rows files together pass the limit of ", limits::file_bytes >> 20U, " MiB"))});
+      }
+      return file;
+    } catch (const Error& error) {
+      if (error.exit() != Exit::bad_input) throw;
+      loader_.problems.insert(loader_.problems.end(), error.problems().begin(), error.problems().end());
+    }
+    loader_.reader.stop_if_any();
+    return nullptr;
+  }
+
+  std::vector<Fields> read_row_list(Reader& reader, const Value& list) {
+    if (!list.is_list() || list.items.empty()) {
+      reader.report(list.place, "expected a list of rows here",
+                    "each row is a mapping of column to value; in a file, 'key' says where the list is");
+      return {};
+    }
+    std::vector<Fields> rows;
+    std::map<std::string, std::string> own;
+    for (const Value& row : list.items) {
+      loader_.spend(memory_of(row.items) / 16, text_.key_place);
+      Fields columns = reader.fields(row);
+      if (rows.empty() || !std::ranges::equal(columns, rows.back(), {}, &Value::key, &Value::key))
+        add_columns(reader, columns, own);
+      rows.push_back(std::move(columns));
+    }
+    return rows;
+  }
+
+  void multiply(const std::vector<Fields>& choices) {
+    if (loader_.map.rows.size() + (rows_.size() * choices.size()) > limits::rows) {
+      loader_.reader.stop(text_.key_place, concat("the matrices pass the limit of ", limits::rows, " rows"),
+                          "use fewer axes, or list the rows");
+    }
+    std::vector<Fields> product;
+    size_t bytes = loader_.row_bytes;
+    for (const Fields& row : rows_) {
+      for (const Fields& choice : choices) {
+        Fields& columns = product.emplace_back();
+        columns.reserve(row.size() + choice.size());
+        columns.insert(columns.end(), row.begin(), row.end());
+        columns.insert(columns.end(), choice.begin(), choice.end());
+        bytes += memory_of(columns);
+        if (bytes > limits::expanded_bytes) {
+          loader_.reader.stop(text_.key_place,
+                              concat("the rows pass the limit of ", limits::expanded_bytes >> 20U, " MiB"),
+                              "use fewer or shorter columns");
+        }
+      }
+    }
+    loader_.spend((bytes - loader_.row_bytes) / 16, text_.key_place);
+    rows_ = std::move(product);
+  }
+
+  void exclude(const Value& entry) {
+    const Filter filter = read_conditions(loader_.reader, entry);
+    if (entry.items.empty() && !entry.is_scalar())
+      loader_.reader.report(entry.place, "an empty entry would exclude every row", "give it a column, or remove it");
+    if (filter.conditions.empty()) return;
+    std::erase_if(rows_, [&](const Fields& row) {
+      return std::ranges::all_of(filter.conditions, [&](const Filter::Condition& condition) {
+        const auto column = std::ranges::find(row, condition.column, &Value::key);
+        const bool present = column != row.end() && column->is_scalar();
+        loader_.spend(row.size() + (present ? match_steps(condition.values) * (1 + (column->text.size() / 16)) : 0),
+                      entry.place);
+        return present && condition.values.matches(column->text);
+      });
+    });
+  }
+
+  // A label shows the columns in which the rows differ.
+  [[nodiscard]] std::vector<std::string> make_labels() const {
+    struct Column {
+      std::string_view first_text;
+      size_t rows_with_it = 0;
+    };
+    std::map<std::string_view, Column> columns;
+    for (const Fields& row : rows_) {
+      for (const Value& value : row) {
+        Column& column = columns.try_emplace(value.key, Column{value.text}).first->second;
+        if (column.first_text == value.text) ++column.rows_with_it;
+      }
+    }
+    std::vector<std::string> labels;
+    std::set<std::string> taken;
+    for (const Fields& row : rows_) {
+      std::string label;
+      for (const Value& value : row) {
+        if (!value.text.empty() && columns[value.key].rows_with_it < rows_.size())
+          label += concat(label.empty() ? "" : ", ", value.text);
+      }
+      label = shorten(label, 60);
+      if (label.empty() && rows_.size() > 1) label = concat("row ", labels.size() + 1);
+      while (!taken.insert(label).second) label += concat(", row ", labels.size() + 1);
+      labels.push_back(std::move(label));
+    }
+    return labels;
+  }
+
+  Loader& loader_;
+  MatrixId matrix_;
+  const Value& text_;
+  std::vector<Fields> rows_ = {{}};
+  std::map<std::string, std::string> axes_;  // By name in lower case.
+};
+
+}  // namespace
+
+void read_rows(Loader& loader, MatrixId matrix, const Value& text) { RowsBuilder(loader, matrix, text).build(); }
+
+}  // namespace ciplan

@@ -1,0 +1,129 @@
+// Reads the top-level `tasks` and each package's changes to them, and makes the tasks of each unit.
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "map/limits.h"
+#include "map/load/loader.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+// Indexes into `Loader::task_texts`.
+using TaskSet = std::vector<uint32_t>;
+
+Value list_of(Reader::Words words) {
+  Value list{.kind = Value::Kind::list};
+  for (const std::string_view word : words)
+    list.items.push_back({.kind = Value::Kind::string, .text = std::string(word)});
+  return list;
+}
+
+TaskText default_text(const std::string& name) {
+  static const Value build_inputs = list_of({"source", "build_deps:source"});
+  static const Value test_inputs = list_of({"source", "tests", "deps:source"});
+  TaskText text{name, {}};
+  if (name == "build") text.inputs = &build_inputs;
+  if (name == "test") text.inputs = &test_inputs;
+  return text;
+}
+
+double read_cost(Reader& reader, const Value& value, double otherwise) {
+  const std::optional<std::string> text = reader.text(value);
+  if (!text) return otherwise;
+  double cost = 0;
+  const char* const end = text->data() + text->size();
+  const std::from_chars_result parsed = std::from_chars(text->data(), end, cost, std::chars_format::fixed);
+  if (parsed.ec == std::errc() && parsed.ptr == end && cost >= 0 && cost <= 1e6) return cost;
+  reader.report(value.place, concat("'cost' cannot be ", in_quotes(*text)),
+                "give the minutes of one run, such as 12 or 0.5");
+  return otherwise;
+}
+
+TaskText changed_text(Reader& reader, TaskText text, const Value& changes) {
+  text.place = changes.key_place;
+  if (as_flag(changes) == true || !reader.expect_keys(changes, {"inputs", "needs", "with", "unless", "where", "cost"}))
+    return text;
+  for (const auto& [key, field] : {std::pair{"inputs", &text.inputs},
+                                   {"needs", &text.needs},
+                                   {"with", &text.with},
+                                   {"unless", &text.unless},
+                                   {"where", &text.where}}) {
+    if (const Value* given = changes.find(key)) *field = given;
+  }
+  if (const Value* inputs = changes.find("inputs"); inputs != nullptr && inputs->is_null()) {
+    reader.report(inputs->place, "'inputs' is empty, so no change would select the task",
+                  "list classes, or write [] if that is meant");
+  }
+  text.cost = read_cost(reader, changes["cost"], text.cost);
+  return text;
+}
+
+TaskSet changed_set(Loader& loader, TaskSet tasks, const Value& changes, const std::vector<std::string>& removable) {
+  for (const Value& change : loader.reader.mapping(changes)) {
+    loader.spend(tasks.size() + removable.size(), change.key_place);
+    const auto known =
+        std::ranges::find_if(tasks, [&](uint32_t text) { return loader.task_texts[text].name == change.key; });
+    if (as_flag(change) == false) {
+      if (known != tasks.end()) tasks.erase(known);
+      if (std::ranges::count(removable, change.key) == 0)
+        loader.reader.report_unknown(change.key_place, "task", change.key, removable);
+      continue;
+    }
+    loader.reader.check_name(change.key, change.key_place, "task");
+    const TaskText before = known == tasks.end() ? default_text(change.key) : loader.task_texts[*known];
+    (known == tasks.end() ? tasks.emplace_back() : *known) = static_cast<uint32_t>(loader.task_texts.size());
+    loader.task_texts.push_back(changed_text(loader.reader, before, change));
+  }
+  return tasks;
+}
+
+void add_tasks(Loader& loader, UnitId id, const TaskSet& tasks) {
+  Map& map = loader.map;
+  Unit& unit = map.units[id];
+  const Package& package = map.packages[unit.package];
+  if (map.tasks.size() + tasks.size() > limits::tasks) {
+    loader.reader.stop(package.place, concat("the map passes the limit of ", limits::tasks, " tasks"));
+  }
+  for (const uint32_t index : tasks) {
+    const TaskText& text = loader.task_texts[index];
+    Task task{concat(package.name, ':', text.name, std::string_view(unit.name).substr(package.name.size())), text.name,
+              id, text.cost};
+    task.place = text.place.line != 0 ? text.place : package.place;
+    if (text.where != nullptr) task.filter = read_task_filter(loader, *text.where, unit.line);
+    unit.tasks.push_back(map.tasks.add(std::move(task)));
+    loader.text_of_task.add(index);
+  }
+}
+
+}  // namespace
+
+void read_tasks(Loader& loader) {
+  Map& map = loader.map;
+  std::vector<std::string> removable = {"build", "test"};
+  for (const std::string& name : removable) loader.task_texts.push_back(default_text(name));
+  const TaskSet common = changed_set(loader, {0, 1}, loader.document["tasks"], removable);
+  std::set<std::string> names;
+  const auto note_names = [&](const TaskSet& tasks) {
+    for (const uint32_t text : tasks) {
+      if (names.insert(loader.task_texts[text].name).second) map.task_names.push_back(loader.task_texts[text].name);
+    }
+  };
+  note_names(common);
+  map.tasks.reserve(std::min(common.size() * map.units.size(), limits::tasks));
+  for (const std::string& name : map.task_names) {
+    if (name != "build" && name != "test") removable.push_back(name);
+  }
+  for (const PackageId package : map.packages.ids()) {
+    const Value& changes = loader.document["packages"].items[package.index]["tasks"];
+    loader.spend(common.size(), map.packages[package].place);
+    const TaskSet tasks = changed_set(loader, common, changes, removable);
+    if (!changes.is_null()) note_names(tasks);
+    for (const UnitId unit : map.packages[package].units) {
+      if (!map.units[unit].retired) add_tasks(loader, unit, tasks);
+    }
+  }
+}
+
+}  // namespace ciplan

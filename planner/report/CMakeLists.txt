@@ -1,0 +1,23 @@
+ciplan_folder(report
+  USES engine
+  SOURCES
+    figures.cpp
+    graph.cpp
+    html/charts.cpp
+    html/replay_html.cpp
+    json/explain_json.cpp
+    json/plan_json.cpp
+    json/receipts_json.cpp
+    json/release_json.cpp
+    json/replay_json.cpp
+    markdown/markdown.cpp
+    markdown/summary.cpp
+    replay.cpp
+    task_table.cpp
+    terminal/drift_text.cpp
+    terminal/explain_text.cpp
+    terminal/pending_text.cpp
+    terminal/preview.cpp
+    terminal/replay_text.cpp
+    terminal/text_page.cpp
+)

@@ -1,0 +1,13 @@
+// Explanations for a person.
+#pragma once
+
+#include <string>
+
+#include "engine/explain/explanation.h"
+#include "report/terminal/text_page.h"
+
+namespace ciplan {
+
+std::string explain_text(const ExplainedPlan& explained, const Screen& screen);
+
+}  // namespace ciplan

@@ -1,0 +1,202 @@
+#include "report/terminal/preview.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "engine/explain/workload.h"
+#include "report/figures.h"
+#include "report/task_table.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+constexpr size_t most_preview_rows = 20;
+constexpr size_t least_reason_width = 20;
+
+// One unit, or several whose rows differ only in name.
+struct PreviewRow {
+  const TaskTable::Row* first;
+  size_t others = 0;
+};
+
+Phrase cell_phrase(TaskTable::Cell cell) {
+  using enum TaskTable::State;
+  if (cell.state == skipped) return {"-", Tone::faint};
+  return {concat(name_of(cell.state), cell.on_some_rows ? "*" : ""), cell.state == run ? Tone::green : Tone::cyan};
+}
+
+// Too many rows are first grouped, with changed packages at the top, so that a cut spares those.
+std::vector<PreviewRow> group_rows(const TaskTable& table, size_t most) {
+  std::vector<PreviewRow> rows;
+  std::map<std::string, size_t> position;
+  const bool crowded = table.rows.size() > most;
+  for (const TaskTable::Row& row : table.rows) {
+    std::string key = row.brief;
+    for (const TaskTable::Cell cell : row.cells) key += '\n' + cell_phrase(cell).text;
+    const auto [known, fresh] = position.try_emplace(std::move(key), rows.size());
+    if (fresh || !crowded) {
+      rows.push_back({&row});
+    } else {
+      ++rows[known->second].others;
+    }
+  }
+  if (crowded) {
+    std::ranges::stable_sort(rows, {}, [](const PreviewRow& row) {
+      return std::pair(row.first->reason->kind != Reason::Kind::changed, !row.first->has(TaskTable::State::run));
+    });
+  }
+  return rows;
+}
+
+class PreviewWriter {
+ public:
+  PreviewWriter(const Map& map, const Plan& plan, const Screen& screen)
+      : map_(map), plan_(plan), table_(without_idle(make_task_table(map, plan))), page_(screen) {}
+
+  std::string write(const Plan& everything, const std::string& subject) {
+    page_.paragraph(subject, Tone::strong);
+    add_cause();
+    page_.blank_line();
+    add_rows();
+    page_.blank_line();
+    add_totals(everything);
+    add_notes();
+    return page_.take();
+  }
+
+ private:
+  void add_cause() {
+    for (const Release& release : plan_.releases) {
+      page_.paragraph(concat("Releases ", map_.packages[release.package].name, ' ', release.version,
+                             release.line ? " on " + map_.lines[*release.line].name : "",
+                             release.prerelease ? ", a prerelease." : "."));
+    }
+    if (plan_.mode != Mode::full) return;
+    page_.paragraph(concat("Full plan: ", plan_.full_reason->text, '.'), Tone::yellow);
+    if (plan_.forcing_paths.size() < 2) return;
+    const std::vector<std::string> others(plan_.forcing_paths.begin() + 1, plan_.forcing_paths.end());
+    page_.paragraph(concat("Also forced by ", join_some(others, page_.screen().limit(3)), '.'));
+  }
+
+  [[nodiscard]] std::string name_in(const PreviewRow& row, size_t width) const {
+    const std::string more = row.others == 0 ? "" : " +" + with_commas(row.others);
+    return cut_middle(map_.units[row.first->unit].name, width - more.size()) + more;
+  }
+
+  void add_rows() {
+    const size_t most = page_.screen().limit(most_preview_rows);
+    std::vector<PreviewRow> rows = group_rows(table_, most);
+    if (rows.empty()) return;
+    rows.resize(std::min(rows.size(), most));
+    if (!add_grid(rows)) add_list(rows);
+    size_t covered = 0;
+    for (const PreviewRow& row : rows) covered += 1 + row.others;
+    if (covered < table_.rows.size())
+      page_.paragraph(concat("... and ", amount(table_.rows.size() - covered, "more package")));
+    has_groups_ = covered > rows.size();
+    is_cut_ = rows.size() < table_.rows.size();
+  }
+
+  // False, with nothing added, if the screen is too narrow for it.
+  bool add_grid(const std::vector<PreviewRow>& rows) {
+    const Screen& screen = page_.screen();
+    TextPage::Rows grid = {{{"package", Tone::faint}}};
+    for (const std::string& column : table_.columns) grid[0].push_back({column, Tone::faint});
+    for (const PreviewRow& row : rows) {
+      grid.push_back({{name_in(row, screen.limit(screen.width * 2 / 5))}});
+      for (const TaskTable::Cell cell : row.first->cells) grid.back().push_back(cell_phrase(cell));
+    }
+    const std::vector<size_t> widths = column_widths(grid);
+    const size_t used = std::accumulate(widths.begin(), widths.end(), TextPage::gap * widths.size());
+    const bool has_reasons =
+        std::ranges::any_of(rows, [](const PreviewRow& row) { return row.first->reason->kind != Reason::Kind::full; });
+    if (has_reasons ? used + least_reason_width > screen.width : used > screen.width + TextPage::gap) return false;
+    if (has_reasons) {
+      grid[0].push_back({"why", Tone::faint});
+      for (size_t at = 0; at < rows.size(); ++at)
+        grid[at + 1].push_back({fitted_reason(*rows[at].first, screen.limit(screen.width - used))});
+    }
+    page_.table(grid);
+    return true;
+  }
+
+  // A file's name says more than the word "changed".
+  static std::string fitted_reason(const TaskTable::Row& row, size_t width) {
+    constexpr std::string_view verb = " changed";
+    if (screen_width(row.brief) <= width || !row.brief.ends_with(verb)) return cut_middle(row.brief, width);
+    const std::string what = row.brief.substr(0, row.brief.size() - verb.size());
+    const size_t name_width = screen_width(what.substr(what.rfind('/') + 1));
+    if (what.find('/') == std::string::npos || name_width + verb.size() + 4 > width) return cut_front(what, width);
+    return cut_front(row.brief, width);
+  }
+
+  void add_list(const std::vector<PreviewRow>& rows) {
+    for (const PreviewRow& row : rows) {
+      page_.paragraph(concat(name_in(row, SIZE_MAX), ": ", row.first->brief));
+      std::map<TaskTable::State, std::vector<std::string>> tasks;
+      for (size_t at = 0; at < table_.columns.size(); ++at) {
+        const TaskTable::Cell cell = row.first->cells[at];
+        if (cell.state != TaskTable::State::not_a_task && cell.state != TaskTable::State::skipped)
+          tasks[cell.state].push_back(table_.columns[at] + (cell.on_some_rows ? "*" : ""));
+      }
+      for (const auto& [state, names] : tasks) {
+        const Phrase label = cell_phrase({state});
+        page_.item(label, join(names, ", "), 2, 2 + std::max<size_t>(5, label.text.size()) + TextPage::gap);
+      }
+    }
+  }
+
+  void add_totals(const Plan& everything) {
+    const Workload planned = workload_of(map_, plan_);
+    const Workload all = workload_of(map_, everything);
+    if (planned.jobs == 0) {
+      page_.paragraph(concat("Nothing to run: 0 of ", amount(all.jobs, "job"), '.'), Tone::strong);
+      return;
+    }
+    std::string totals = concat(with_commas(planned.jobs), " of ", amount(all.jobs, "job"));
+    if (all.runs != all.jobs) totals += concat(", ", with_commas(planned.runs), " of ", amount(all.runs, "task run"));
+    if (std::ranges::any_of(map_.tasks, [](const Task& task) { return task.cost != 1; }))
+      totals += concat(", ", rounded_minutes(planned.minutes), " of ", rounded_minutes(all.minutes), " minutes");
+    page_.paragraph(totals, Tone::strong);
+    std::vector<std::string> matrices;
+    for (const MatrixId matrix : map_.matrices.ids()) {
+      if (plan_.jobs[matrix].empty()) continue;
+      matrices.push_back(concat(map_.matrices[matrix].name, ' ', with_commas(plan_.jobs[matrix].size())));
+    }
+    page_.paragraph(concat("Jobs by matrix: ", join_some(matrices, page_.screen().limit(12))));
+  }
+
+  void add_notes() {
+    const auto note = [&](bool applies, std::string_view text) {
+      if (applies) page_.paragraph(text, Tone::faint);
+    };
+    const auto runs_partly = [](const TaskTable::Row& row) {
+      return std::ranges::any_of(row.cells, &TaskTable::Cell::on_some_rows);
+    };
+    const auto reuses = [](const TaskTable::Row& row) { return row.has(TaskTable::State::reuse); };
+    note(std::ranges::any_of(table_.rows, runs_partly), "* runs on only some of its matrix rows.");
+    note(has_groups_, "+N stands for N more packages with the same row.");
+    note(is_cut_, "--long lists every package.");
+    note(std::ranges::any_of(table_.rows, reuses),
+         "Assumes a baseline: a passed run of the base has the artifacts to reuse.");
+    note(!plan_.forcing_paths.empty(), "'ciplan explain PATH' shows why a path runs everything, and what to do.");
+  }
+
+  const Map& map_;
+  const Plan& plan_;
+  TaskTable table_;
+  TextPage page_;
+  bool has_groups_ = false;
+  bool is_cut_ = false;
+};
+
+}  // namespace
+
+std::string preview_text(const Map& map, const Plan& plan, const Plan& everything, const std::string& subject,
+                         const Screen& screen) {
+  return PreviewWriter(map, plan, screen).write(everything, subject);
+}
+
+}  // namespace ciplan

@@ -1,0 +1,13 @@
+// A replay for a person.
+#pragma once
+
+#include <string>
+
+#include "engine/explain/replay.h"
+#include "report/terminal/text_page.h"
+
+namespace ciplan {
+
+std::string replay_text(const Map& map, const Replay& replay, const std::string& range, const Screen& screen);
+
+}  // namespace ciplan

@@ -1,0 +1,162 @@
+#include "advice/init/draft.h"
+
+#include <doctest/doctest.h>
+
+#include "advice/check/audit.h"
+#include "advice/init/map_text.h"
+#include "engine/plan/plan.h"
+#include "helpers/manifests.h"
+#include "map/load/load.h"
+
+namespace ciplan::testing {
+namespace {
+
+// The map that `init` would write, which must load and leave `check` nothing to say but unowned files.
+class FirstMap {
+ public:
+  explicit FirstMap(const Files& files) {
+    const manifests::SourceTree tree = tree_of(files);
+    map_ = load_map({"map", map_text(draft_map(tree, survey_repository(tree)), "schema")});
+    ChangedPaths listed;
+    for (const std::string& path : tree.paths()) listed.push_back({path});
+    for (const Findings& findings : {lint_map(map_, listed), manifests::audit_map(map_, tree).findings}) {
+      for (const Problem& error : findings.errors) FAIL_CHECK(error.message);
+      for (const Problem& warning : findings.warnings) {
+        if (warning.message.find("unowned file") == std::string::npos) FAIL_CHECK(warning.message);
+      }
+    }
+  }
+
+  [[nodiscard]] std::string names() const {
+    std::vector<std::string> names;
+    for (const Unit& unit : map_.units) names.push_back(concat(unit.name, '=', *unit.root));
+    return join(names, " ");
+  }
+
+  // What a change to the path runs.
+  std::string operator()(const std::string& path) const {
+    const Plan plan = make_plan(map_, {.scope = ChangedPaths{{path}}});
+    std::set<std::string> ids;
+    for (const PlannedTask& task : plan.tasks) ids.insert(map_.tasks[task.task].id);
+    return plan.mode == Mode::full ? "all" : join({ids.begin(), ids.end()}, " ");
+  }
+
+ private:
+  Map map_;
+};
+
+Files with_empty(Files files, std::string_view paths) {
+  for (const std::string_view path : split(paths, ' ')) files.emplace(path, "");
+  return files;
+}
+
+TEST_CASE("packages get valid names, and go by their roots where names collide") {
+  CHECK(FirstMap({{"go/core/go.mod", "module x.test/core/v2"},
+                  {"py/core/pyproject.toml", pyproject("Core")},
+                  {"both/package.json", package_json("@acme/both")},
+                  {"both/Cargo.toml", cargo_toml("both-sys")},
+                  {"all/Cargo.toml", cargo_toml("all")},
+                  {"my [app]: #1/package.json", R"({"scripts": {}})"},
+                  {"null/package.json", package_json("true")},
+                  {"010/package.json", package_json("1.10")}})
+            .names() ==
+        "1.10=010 all-2=all @acme/both=both go/core=go/core my-app-1=my [app]: #1 true=null py/core=py/core");
+}
+
+TEST_CASE("a first map for Python") {
+  const FirstMap runs(with_empty(
+      {{"lib/pyproject.toml", pyproject("lib", "readme = 'README.md'")},
+       {"kit/pyproject.toml", pyproject("kit", "readme = '../README.md'")},
+       {"app/pyproject.toml", pyproject("app", "dependencies = ['lib']\n[dependency-groups]\nt = ['kit', 'lib']")}},
+      "README.md NEWS.md docs/a.md docs/api.yaml lib/README.md lib/tests/t.py app/README.md app/docs/a.rst"));
+  CHECK(runs("lib/src/x.py") == "app:test lib:build lib:test");
+  CHECK(runs("lib/tests/t.py") == "lib:test");
+  CHECK(runs("lib/README.md") == "lib:build");
+  CHECK(runs("README.md") == "kit:build");
+  CHECK(runs("app/src/prompt.md") == "app:build app:test");
+  for (const std::string prose : {"NEWS.md", "docs/a.md", "app/README.md", "app/docs/a.rst"}) CHECK(runs(prose) == "");
+  CHECK(runs("docs/api.yaml") == "all");
+}
+
+TEST_CASE("a first map spares what Rust includes") {
+  const FirstMap runs(with_empty(
+      {{"Cargo.toml", "[workspace]\nmembers = ['a', 'b']"},
+       {"a/Cargo.toml", cargo_toml("a")},
+       {"a/src/lib.rs", R"(include_str!("../README.md"); include_str!("../../GUIDE.md");
+                                      include!("../../b/tests/shared.rs"); include!("../../schema.json");)"},
+       {"a/tests/t.rs", R"(include_str!("data.txt"))"},
+       {"b/Cargo.toml", cargo_toml("b")}},
+      "Cargo.lock GUIDE.md schema.json a/README.md a/tests/data.txt b/README.md b/benches/b.rs b/tests/shared.rs"));
+  CHECK(runs("a/README.md") == "a:build a:test");
+  CHECK(runs("GUIDE.md") == "a:build a:test");
+  CHECK(runs("b/tests/shared.rs") == "a:build a:test b:test");
+  CHECK(runs("a/tests/data.txt") == "a:test");
+  CHECK(runs("b/benches/b.rs") == "b:test");
+  CHECK(runs("b/README.md") == "");
+  CHECK(runs("schema.json") == "all");
+  CHECK(runs("Cargo.lock") == "all");
+}
+
+TEST_CASE("in Go only _test.go and testdata are tests") {
+  const Files go = with_empty({{"a/go.mod", "module a"}, {"b/go.mod", "module b\nrequire a v1"}}, "a/tests/kit.go");
+  CHECK(FirstMap(go)("a/tests/kit.go") == "a:build a:test b:build b:test");
+  Files mixed = with_empty(go, "a/x_test.go a/p/testdata/in a/docs/help.md py/tests/t.py");
+  mixed.insert({{"py/pyproject.toml", pyproject("py")}, {"a/help.go", "//go:embed docs"}});
+  const FirstMap runs(mixed);
+  CHECK(runs("a/tests/kit.go") == "a:build a:test b:build b:test");
+  CHECK(runs("a/docs/help.md") == "a:build a:test b:build b:test");
+  CHECK(runs("a/x_test.go") == "a:test");
+  CHECK(runs("a/p/testdata/in") == "a:test");
+  CHECK(runs("py/tests/t.py") == "py:test");
+}
+
+TEST_CASE("a first map for npm knows of shared tools, sites and exported test helpers") {
+  const FirstMap runs(
+      with_empty({{"package.json", R"({"workspaces": ["*"], "devDependencies": {"lint": "*"}})"},
+                  {"lint/package.json", package_json("lint", R"("dependencies": {"rules": "*"})")},
+                  {"rules/package.json", package_json("rules")},
+                  {"site/package.json",
+                   package_json("site", R"("dependencies": {"@docusaurus/core": "3", "x": "file:../ui/x.tgz"})")},
+                  {"ui/package.json", package_json("ui", R"("exports": {"./kit": "./test/kit.js"})")}},
+                 "docs/a.md site/docs/a.md ui/docs/a.md ui/src/a.test.tsx ui/test/deep.js ui/x.tgz"));
+  CHECK(runs("rules/index.js") == "all");
+  CHECK(runs("site/docs/a.md") == "site:build site:test");
+  CHECK(runs("docs/a.md") == "site:build site:test");
+  CHECK(runs("ui/docs/a.md") == "");
+  CHECK(runs("ui/src/a.test.tsx") == "ui:test");
+  CHECK(runs("ui/test/deep.js") == "ui:build ui:test");
+  CHECK(runs("ui/x.tgz") == "site:build site:test ui:build ui:test");
+}
+
+TEST_CASE("a package at the top is selected by its code, and its other files run everything") {
+  const FirstMap runs(with_empty({{"Cargo.toml", cargo_toml("top", "[workspace]")},
+                                  {"macros/Cargo.toml", cargo_toml("macros")},
+                                  {"web/package.json", package_json("web")}},
+                                 "src/lib.rs README.md SECURITY.md Makefile"));
+  CHECK(runs.names() == "top= macros=macros web=web");
+  CHECK(runs("src/lib.rs") == "top:build top:test");
+  CHECK(runs("macros/src/lib.rs") == "macros:build macros:test");
+  CHECK(runs("web/app.js") == "top:build top:test web:build web:test");
+  CHECK(runs("SECURITY.md") == "");
+  CHECK(runs("Makefile") == "all");
+  CHECK(runs("Cargo.toml") == "all");
+}
+
+TEST_CASE("a workspace whose root is a package still shares its files with the members") {
+  const FirstMap runs(
+      with_empty({{"rs/Cargo.toml", cargo_toml("rs", "[workspace]")}, {"rs/m/Cargo.toml", cargo_toml("m")}},
+                 "rs/Cargo.lock rs/rustfmt.toml"));
+  CHECK(runs("rs/Cargo.lock") == "all");
+  CHECK(runs("rs/rustfmt.toml") == "all");
+  CHECK(runs("rs/src/lib.rs") == "rs:build rs:test");
+}
+
+TEST_CASE("a root that YAML cannot hold is refused") {
+  const manifests::SourceTree tree = tree_of({{"caf\xe9/go.mod", "module a"}});
+  CHECK_THROWS_WITH(draft_map(tree, survey_repository(tree)),
+                    "ciplan: error: the directory 'caf\\xe9' has a name that a map cannot hold\n"
+                    "  hint: rename it, or pass over it with --exclude\n");
+}
+
+}  // namespace
+}  // namespace ciplan::testing

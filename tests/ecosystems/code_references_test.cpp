@@ -1,0 +1,33 @@
+#include "ecosystems/code_references.h"
+
+#include <doctest/doctest.h>
+
+#include "helpers/manifests.h"
+
+namespace ciplan::testing {
+namespace {
+
+std::string embedded_by(const std::string& path, const std::string& text) {
+  const Files files = {{"README.md", ""}, {"a/README.md", ""}, {"a/docs/x y.md", ""}, {"a/docs/deep/z.md", ""}};
+  return join(manifests::embedded_files(tree_of(files), {path, text}, "a"), "|");
+}
+
+TEST_CASE("the files that Rust includes") {
+  CHECK(embedded_by("a/src/lib.rs", R"(#![doc = include_str!("../README.md")])") == "a/README.md");
+  CHECK(embedded_by("a/src/lib.rs", "fn f<'a>(q: &'a u8) { '\"'; include_bytes!(\n r#\"../../README.md\"#) }") ==
+        "README.md");
+  CHECK(embedded_by("a/src/b/c.rs", R"(include!(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/", "x y.md"));)") ==
+        "a/docs/x y.md");
+  CHECK(embedded_by("a/src/lib.rs", R"(#[path = "../docs/deep/z.md"] mod z;)") == "a/docs/deep/z.md");
+  CHECK(embedded_by("a/lib.rs", R"(/* include_str!("README.md") */ include_str!("gone.md"); include!()") == "");
+}
+
+TEST_CASE("the files that Go embeds") {
+  CHECK(embedded_by("a/a.go", "//go:embed README.md \"docs/x y.md\"\nvar s string") == "a/README.md|a/docs/x y.md");
+  CHECK(embedded_by("a/a.go", "\t//go:embed all:docs") == "a/docs/deep/z.md|a/docs/x y.md");
+  CHECK(embedded_by("a/a.go", "//go:embed *.md") == "a/README.md");
+  CHECK(embedded_by("a/a.go", "// no //go:embed README.md") == "");
+}
+
+}  // namespace
+}  // namespace ciplan::testing

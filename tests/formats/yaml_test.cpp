@@ -1,0 +1,108 @@
+#include "formats/yaml.h"
+
+#include <doctest/doctest.h>
+
+#include "formats/json_writer.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+// The document as JSON, or its first problem.
+std::string parsed(const std::string& text) {
+  try {
+    return JsonWriter().value(parse_yaml({"f", decode_text(text)})).take();
+  } catch (const Error& error) {
+    const Problem& problem = error.problems()[0];
+    return concat(problem.place.line, ':', problem.place.column, ' ', problem.message, " | ", problem.hint);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("scalars keep their text") {
+  CHECK(parsed("[3.10, no, on, 010, 1e3, -0, 1234567890123456, 'true', \"7\", !!str 8]") ==
+        R"(["3.10","no","on","010","1e3","-0","1234567890123456","true","7","8"])");
+  CHECK(parsed("[true, false, 0, -12, True]") == R"([true,false,0,-12,"True"])");
+  CHECK(parsed("null: 1\na:\nnullable: ~") == R"({"null":1,"a":null,"nullable":null})");
+}
+
+TEST_CASE("text that YAML takes for syntax must be quoted") {
+  CHECK(parsed("- !docs/**") == "1:3 YAML gives a leading '!' a meaning of its own | quote it: \"!docs/**\"");
+  CHECK(parsed("a: [x, !docs/]") == "1:8 YAML gives a leading '!' a meaning of its own | quote it: \"!docs/\"");
+  CHECK(parsed("a: !{x,y}/") == "1:4 YAML gives a leading '!' a meaning of its own | quote it: \"!{x,y}/\"");
+  CHECK(parsed("a: *.md").starts_with("1:4 YAML gives a leading '*' a meaning of its own | quote it: \"*.md\""));
+  CHECK(parsed("a:\n  - **/*.md\n")
+            .starts_with("2:5 YAML gives a leading '*' a meaning of its own | quote it: \"**/*.md\""));
+  CHECK(parsed("p:\n  @scope/x: {}") == "2:3 YAML gives a leading '@' a meaning of its own | quote it: \"@scope/x\"");
+  CHECK(parsed("a: {root}/notes\nb: 1") ==
+        "1:4 YAML gives a leading '{' a meaning of its own | quote it: \"{root}/notes\"");
+  CHECK(parsed("a: \"src\\dir\"")
+            .ends_with("a backslash starts a YAML escape | use single quotes; separate directories with '/'"));
+}
+
+TEST_CASE("what yaml-cpp would drop in silence is an error") {
+  const std::string unclosed = " this quote is not closed | close it on the same line";
+  CHECK(parsed("a: \"x\nb: 1\n") == "1:4" + unclosed);
+  CHECK(parsed("a: 'it''s\nb: 1") == "1:4" + unclosed);
+  CHECK(parsed("a: \"x\nb: \"y\"\nc: 1\n") == "1:4" + unclosed);
+  CHECK(parsed("a: 1\n---\nb: 2\n") == "2:1 a second YAML document starts here | keep everything in one document");
+  CHECK(parsed("  a: 1\nb: 2\n") ==
+        "2:1 this is not part of what stands above it, and would be dropped | give all top-level keys the same "
+        "indentation");
+  CHECK(parsed(",") == "1:1 this ',' is outside any list or mapping | remove it");
+  CHECK(parsed("a: 1\nb: 2\na: 3\n") ==
+        "3:1 duplicate key 'a' on line 3, first given on line 1 | remove one, or join the two");
+  CHECK(parsed("a: \u201cdocs/\u201d").starts_with("1:4 this text starts or ends with a curly quote"));
+  CHECK(parsed("a:\n\u00a0\u00a0b: 1")
+            .starts_with("2:1 this text starts or ends with a curly quote or an invisible space"));
+  CHECK(
+      parsed("a:\u00a01\n# note\nb: 1").starts_with("1:3 this text starts or ends with a curly quote or an invisible"));
+  CHECK(parsed("a: 1 # note:\u00a0x\n---\nb: 2\n").starts_with("2:1 a second YAML document starts here"));
+  CHECK(parsed("```yml\na: 1\n```\n") == "1:1 this is a Markdown code fence | remove both fences");
+  CHECK(parsed("a: 1\n<<<<<<< HEAD\nb: 1\n") == "2:1 the file holds a merge conflict | resolve it");
+}
+
+TEST_CASE("a tab in indentation is named") {
+  CHECK(parsed("a:\n\tb: 1\n") == "2:1 a tab is used for indentation | indent with spaces");
+  CHECK(parsed("a:\n  b: 1\n  \tc: 2\n") == "3:3 a tab is used for indentation | indent with spaces");
+  CHECK(parsed("a:\n\t- x\n") == "2:1 a tab is used for indentation | indent with spaces");
+  CHECK(parsed("{\n\t\"a\": [\n\t\t1\n\t]\n}") == R"({"a":[1]})");
+  CHECK(parsed("a:\tx\t# note\n") == R"({"a":"x"})");
+}
+
+TEST_CASE("anchors, aliases and merges work") {
+  CHECK(parsed("a: &x {k: 1, l: 2}\nb: {l: 3, <<: *x}\nc: *x") ==
+        R"({"a":{"k":1,"l":2},"b":{"l":3,"k":1},"c":{"k":1,"l":2}})");
+  CHECK(parsed("- &x {k: 1}\n- &y {k: 2, l: 2}\n- <<: [*x, *y]\n- '<<': 1") ==
+        R"([{"k":1},{"k":2,"l":2},{"k":1,"l":2},{"<<":1}])");
+  CHECK(parsed("<<: 1") == "1:1 '<<' takes a mapping or a list of mappings | write it as '<<: *anchor'");
+}
+
+TEST_CASE("a file past a limit is refused, and the limit named") {
+  std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n";
+  for (int level = 1; level < 12; ++level) {
+    bomb += concat('a', level, ": &a", level, " [",
+                   replace_all("X, X, X, X, X, X, X, X, X, X", "X", concat("*a", level - 1)), "]\n");
+  }
+  CHECK(parsed(bomb).find("passes the limit of 1000000 values or 64 MiB") != std::string::npos);
+  CHECK(parsed("&a [*a]") ==
+        "1:5 this alias lies inside what it refers to, so it would expand past every limit | remove the alias");
+  CHECK(parsed(std::string(500, '[') + std::string(500, ']'))
+            .starts_with("1:65 the nesting passes the limit of 64 levels"));
+  CHECK(parsed(std::string(1'000'000, '[')).starts_with("1:4097 the nesting passes the limit of 64 levels"));
+  CHECK(parsed(std::string(5'000'000, ' ')) == "0:0 the file is larger than the limit of 4 MiB | ");
+}
+
+TEST_CASE("a file reads the same however it was saved") {
+  const std::string clean = "a:\n  - x # note\nb: \"y\"\n";
+  std::string wide = "\xff\xfe";
+  for (const char letter : clean) wide += concat(letter, '\0');
+  for (const std::string& saved :
+       {clean, "\xef\xbb\xbf" + clean, replace_all(clean, "\n", "\r\n"), replace_all(clean, "\n", "\r"), wide,
+        "---\n" + clean, "%YAML 1.2\n---\n" + clean + "...\n", clean + "---\n# end\n"}) {
+    CHECK(parsed(saved) == R"({"a":["x"],"b":"y"})");
+  }
+}
+
+}  // namespace ciplan

@@ -1,0 +1,69 @@
+// Repositories held in memory, and what their manifests say, as lines of text.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "ecosystems/survey.h"
+#include "support/text.h"
+
+namespace ciplan::testing {
+
+using Files = std::map<std::string, std::string>;
+
+inline manifests::SourceTree tree_of(const Files& files) {
+  std::vector<std::string> paths;
+  for (const auto& [path, text] : files) paths.push_back(path);
+  return {std::move(paths), [files](const std::string& path) { return files.at(path); }};
+}
+
+inline std::string shown_directory(const manifests::Project& project) {
+  return project.manifest.directory.empty() ? "." : project.manifest.directory;
+}
+
+// "app(name): lib=build tool=test" for each package by directory, then the problems.
+inline std::string surveyed(const Files& files, const manifests::SurveyOptions& options = {}) {
+  const manifests::Survey survey = survey_repository(tree_of(files), options);
+  std::multiset<std::string> lines;
+  std::string problems;
+  for (const manifests::Project& project : survey.projects) {
+    std::set<std::string> links;
+    for (const manifests::Link& link : project.links) {
+      const std::string_view need = name_of(link.requirement.need);
+      for (const size_t at : link.projects) links.insert(concat(' ', shown_directory(survey.projects[at]), '=', need));
+      if (link.projects.empty()) links.insert(concat(" path:", *link.requirement.path, '=', need));
+    }
+    if (project.is_package) {
+      lines.insert(concat(shown_directory(project), '(', project.manifest.name,
+                          "):", join({links.begin(), links.end()}, ""), '\n'));
+    }
+    const auto list = [&](const std::vector<Problem>& found, std::string_view severity) {
+      for (const Problem& problem : found)
+        problems += render({problem.message, "", problem.file, problem.place}, severity);
+    };
+    list(project.manifest.errors, "error");
+    list(project.manifest.warnings, "warning");
+  }
+  return join({lines.begin(), lines.end()}, "") + problems;
+}
+
+inline std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
+
+inline std::string last_line(const std::string& text) {
+  const std::string_view lines = trim(text);
+  return std::string(lines.substr(lines.rfind('\n') + 1));
+}
+
+inline std::string pyproject(std::string_view name, std::string_view rest = "") {
+  return concat("[project]\nname = \"", name, "\"\n", rest, '\n');
+}
+
+inline std::string package_json(std::string_view name, std::string_view rest = "") {
+  return concat(R"({"name": ")", name, '"', rest.empty() ? "" : ",\n", rest, "}\n");
+}
+
+inline std::string cargo_toml(std::string_view name, std::string_view rest = "") {
+  return concat("[package]\nname = \"", name, "\"\n", rest, '\n');
+}
+
+}  // namespace ciplan::testing
