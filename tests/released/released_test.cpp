@@ -27,6 +27,7 @@ struct ReleasedRepo : TempDir {
       needs() { printf '{"compile": {"result": "%s"}, "test": {"result": "%s"}, "quick": {"result": "%s"}}' "$@"; }
       event() { export GITHUB_EVENT_NAME=$1; echo "$2" >"$GITHUB_EVENT_PATH"; }
       pull_request() { event pull_request '{"pull_request": {"base": {"ref": "main"}, '"$1}}"; }
+      changes() { plain=$($1) && flagged=$($1 "${@:2}") && [ "$plain" != "$flagged" ]; }
       without() { out=$("${@:2}") && echo "$out" && [[ $out != *"$1"* ]]; }
       set -o pipefail
     )";
@@ -209,10 +210,10 @@ TEST_CASE("released: each other command and flag") {
 
 TEST_CASE("released: preview, explain and graph choose the change alike") {
   std::vector<Use> uses;
-  for (const std::string command : {"ciplan preview ", "ciplan explain app ", "ciplan graph --affected "}) {
+  for (const char* command : {"ciplan preview", "ciplan explain app", "ciplan graph --affected"}) {
     for (const char* flags : {"--base topic", "--since HEAD", "--head main", "--tag v1.9.1", "--set kit=1.9",
                               "--force all", "--skip app:test"}) {
-      uses.push_back({"a=$(" + command + ") && b=$(" + command + flags + R"() && [ "$a" != "$b" ])", ""});
+      uses.push_back({std::string("changes '").append(command).append("' ").append(flags), ""});
     }
   }
   uses.insert(uses.end(), {{"without reuse ciplan preview --no-baseline", "base"},
