@@ -1,6 +1,6 @@
 #include "compat/bindings_config.h"
 
-#include "formats/json_writer.h"
+#include "formats/json_output.h"
 #include "formats/yaml.h"
 #include "map/load/reader.h"
 #include "support/text.h"
@@ -57,14 +57,16 @@ std::vector<BindingsRoot> read_bindings_config(const SourceFile& file) {
 }
 
 std::string bindings_config_json(const std::vector<BindingsRoot>& roots) {
-  JsonWriter json;
-  json.begin_object().key("package_roots").begin_array();
+  Json entries = Json::array();
   for (const BindingsRoot& root : roots) {
-    json.begin_object().key("ctk_target").string(root.series).key("cuda_major").string(root.major);
-    json.key("cuda_variant").string(root.line()).key("package_root").string(root.root);
-    json.key("release_status").string(root.status).key("toolkit_version").string(root.toolkit).end_object();
+    entries.push_back({{"ctk_target", root.series},
+                       {"cuda_major", root.major},
+                       {"cuda_variant", root.line()},
+                       {"package_root", root.root},
+                       {"release_status", root.status},
+                       {"toolkit_version", root.toolkit}});
   }
-  return json.end_array().key("schema_version").integer(2).end_object().take();
+  return json_text(Json{{"package_roots", entries}, {"schema_version", 2}});
 }
 
 }  // namespace ciplan::compat

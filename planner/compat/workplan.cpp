@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "formats/json.h"
 #include "formats/yaml.h"
 #include "map/load/load.h"
 #include "map/selector.h"
@@ -105,5 +106,9 @@ Value make_workplan(const Map& map, const Plan& plan, const std::vector<Bindings
       {"sources", object({{"pathfinder", text(plan.mode == Mode::release ? "published" : "artifact")}})},
   });
 }
+
+std::string workplan_line(const Value& workplan) { return json_text(workplan); }
+
+std::string workplan_summary(const Value& workplan) { return json_text(workplan, JsonLayout::indented); }
 
 }  // namespace ciplan::compat

@@ -18,4 +18,8 @@ Map load_workplan_map(const SourceFile& map_file, const std::vector<BindingsRoot
 Value make_workplan(const Map& map, const Plan& plan, const std::vector<BindingsRoot>& roots,
                     const std::string& merge_base, const std::string& baseline_run);
 
+// The workplan as the script prints it, and as it indents it for the step summary. Neither ends in a line feed.
+std::string workplan_line(const Value& workplan);
+std::string workplan_summary(const Value& workplan);
+
 }  // namespace ciplan::compat

@@ -2,7 +2,8 @@ ciplan_folder(formats
   USES support
   LIBRARIES library::yaml-cpp nlohmann_json::nlohmann_json library::tomlplusplus
   SOURCES
-    json_reader.cpp
+    json_input.cpp
+    json_output.cpp
     json_writer.cpp
     toml.cpp
     yaml.cpp

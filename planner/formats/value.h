@@ -1,4 +1,4 @@
-// A parsed YAML or JSON document. One small tree serves both, so that only two files pay for the
+// A parsed YAML, JSON or TOML document. One small tree serves all, so that few files pay for the
 // parsers' headers.
 #pragma once
 
@@ -18,14 +18,14 @@ struct Value {
   std::string text = {};          // A scalar as it was written, whatever its kind.
   std::vector<Value> items = {};  // Of a list or a mapping, in order.
   std::string key = {};           // Set on the items of a mapping.
-  Place place = {};               // Places are known for YAML only.
+  Place place = {};
   Place key_place = {};
 
   [[nodiscard]] bool is_null() const { return kind == Kind::null; }
   [[nodiscard]] bool is_list() const { return kind == Kind::list; }
   [[nodiscard]] bool is_mapping() const { return kind == Kind::mapping; }
   [[nodiscard]] bool is_scalar() const { return !is_null() && !is_list() && !is_mapping(); }
-  [[nodiscard]] bool is_true() const { return kind == Kind::boolean && text == "true"; }
+  [[nodiscard]] bool is_true() const { return kind == Kind::boolean && (text[0] == 't' || text[0] == 'T'); }
 
   // Null if this is not a mapping, or lacks the key.
   [[nodiscard]] const Value* find(std::string_view name) const {

@@ -1,5 +1,6 @@
 ciplan_folder(report
   USES engine
+  LIBRARIES nlohmann_json::nlohmann_json
   SOURCES
     figures.cpp
     graph.cpp

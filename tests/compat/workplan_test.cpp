@@ -1,7 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "formats/json_reader.h"
-#include "formats/json_writer.h"
+#include "formats/json.h"
 #include "helpers/maps.h"
 #include "helpers/temp_repo.h"
 #include "support/text.h"
@@ -67,14 +66,14 @@ TEST_CASE("the workplan has the script's bytes, for roots of any name") {
 }
 
 TEST_CASE("one system's test tooling runs only that system") {
-  CHECK(JsonWriter().value(BindingsRepo("ci/tools/install_gpu_driver.ps1").workplan()["jobs"]["platforms"]).take() ==
+  CHECK(json_text(BindingsRepo("ci/tools/install_gpu_driver.ps1").workplan()["jobs"]["platforms"]) ==
         R"({"linux":false,"windows":true})");
 }
 
 TEST_CASE("a v tag plans one line, and another tag or no baseline plans everything") {
   const BindingsRepo repo("README.md");
   const Value release = repo.workplan({"--release-tag", "v13.4.5"});
-  CHECK(JsonWriter().value(release["jobs"]["sdist_package_roots"]).take() == R"({"kept/old":true,"new":false})");
+  CHECK(json_text(release["jobs"]["sdist_package_roots"]) == R"({"kept/old":true,"new":false})");
   CHECK(release["modules"]["core"]["needs_build"].text == "false");
   CHECK(release["sources"]["pathfinder"].text == "published");
   CHECK(release["baseline"]["run_id"].text.empty());

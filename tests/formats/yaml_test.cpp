@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "formats/json_writer.h"
+#include "formats/json.h"
 #include "support/text.h"
 
 namespace ciplan {
@@ -11,7 +11,7 @@ namespace {
 // The document as JSON, or its first problem.
 std::string parsed(const std::string& text) {
   try {
-    return JsonWriter().value(parse_yaml({"f", decode_text(text)})).take();
+    return json_text(parse_yaml({"f", decode_text(text)}));
   } catch (const Error& error) {
     const Problem& problem = error.problems()[0];
     return concat(problem.place.line, ':', problem.place.column, ' ', problem.message, " | ", problem.hint);
