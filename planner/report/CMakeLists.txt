@@ -1,6 +1,6 @@
 ciplan_folder(report
   USES engine
-  LIBRARIES nlohmann_json::nlohmann_json
+  LIBRARIES nlohmann_json::nlohmann_json library::unistring
   SOURCES
     figures.cpp
     graph.cpp

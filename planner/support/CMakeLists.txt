@@ -1,5 +1,5 @@
 ciplan_folder(support
-  LIBRARIES library::nettle
+  LIBRARIES library::nettle library::unistring
   SOURCES
     change.cpp
     error.cpp

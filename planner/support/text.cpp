@@ -1,6 +1,9 @@
 #include "support/text.h"
 
+#include <unistr.h>
+
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <numeric>
 
@@ -46,43 +49,31 @@ void append_escaped(std::string& out, std::string_view bytes) {
   }
 }
 
-void append_utf8(std::string& out, uint32_t code) {
-  if (code < 0x80) {
-    out += static_cast<char>(code);
-    return;
+// `read` is libunistring's decoder for such units. It gives U+FFFD for what is no character.
+template <class Unit>
+std::string from_units(std::string_view bytes, bool big_endian, int (*read)(ucs4_t*, const Unit*, size_t)) {
+  std::vector<Unit> units(bytes.size() / sizeof(Unit));
+  for (size_t at = 0; at < units.size() * sizeof(Unit); ++at) {
+    const size_t byte = big_endian ? sizeof(Unit) - 1 - (at % sizeof(Unit)) : at % sizeof(Unit);
+    units[at / sizeof(Unit)] |= static_cast<Unit>(uint32_t{static_cast<uint8_t>(bytes[at])} << (8 * byte));
   }
-  const uint32_t trailing = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-  out += static_cast<char>((0xff80U >> trailing) | (code >> (6 * trailing)));
-  for (uint32_t left = trailing; left-- > 0;) out += static_cast<char>(0x80U | ((code >> (6 * left)) & 0x3fU));
+  std::string text;
+  for (size_t at = 0; at < units.size();) {
+    ucs4_t character = 0;
+    std::array<uint8_t, 4> encoded = {};
+    at += static_cast<size_t>(read(&character, &units[at], units.size() - at));
+    text.append(encoded.begin(), encoded.begin() + u8_uctomb(encoded.data(), character, encoded.size()));
+  }
+  return text;
 }
 
-std::string from_wide(std::string_view bytes, size_t width, bool big_endian) {
-  const auto unit = [&](size_t at) {
-    uint32_t code = 0;
-    for (size_t i = 0; i < width; ++i) {
-      code = (code << 8U) | static_cast<uint8_t>(bytes[at + (big_endian ? i : width - 1 - i)]);
-    }
-    return code;
-  };
-  std::string out;
-  for (size_t at = 0; at + width <= bytes.size(); at += width) {
-    uint32_t code = unit(at);
-    if (width == 2 && code >> 10U == 0x36 && at + 4 <= bytes.size() && unit(at + 2) >> 10U == 0x37) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ffU) << 10U) + (unit(at) & 0x3ffU);
-    }
-    append_utf8(out, code > 0x10ffff ? 0xfffd : code);
-  }
-  return out;
-}
-
+// Only a byte order mark says that a file is not UTF-8.
 std::string to_utf8(std::string_view bytes) {
   using namespace std::string_view_literals;
-  if (bytes.starts_with("\xff\xfe\0\0"sv)) return from_wide(bytes, 4, false);
-  if (bytes.starts_with("\0\0\xfe\xff"sv)) return from_wide(bytes, 4, true);
-  const bool even = bytes.size() >= 2 && bytes.size() % 2 == 0;
-  if (bytes.starts_with("\xff\xfe") || (even && bytes[0] != 0 && bytes[1] == 0)) return from_wide(bytes, 2, false);
-  if (bytes.starts_with("\xfe\xff") || (even && bytes[0] == 0 && bytes[1] != 0)) return from_wide(bytes, 2, true);
+  if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv))
+    return from_units(bytes, bytes[0] == 0, u32_mbtouc);
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
+    return from_units(bytes, bytes[0] == '\xfe', u16_mbtouc);
   return std::string(bytes);
 }
 
@@ -145,18 +136,8 @@ std::string counted(size_t count, std::string_view noun) { return concat(count, 
 
 size_t utf8_length(std::string_view text) {
   if (text.empty()) return 0;
-  const auto lead = static_cast<uint8_t>(text[0]);
-  if (lead < 0x80) return 1;
-  if (lead < 0xc2 || lead > 0xf4) return 0;
-  const size_t length = 2U + (lead >= 0xe0 ? 1U : 0U) + (lead >= 0xf0 ? 1U : 0U);
-  if (text.size() < length) return 0;
-  for (size_t at = 1; at < length; ++at) {
-    if ((static_cast<uint8_t>(text[at]) & 0xc0U) != 0x80) return 0;
-  }
-  const auto second = static_cast<uint8_t>(text[1]);
-  const bool overlong = (lead == 0xe0 && second < 0xa0) || (lead == 0xf0 && second < 0x90);
-  const bool not_a_character = (lead == 0xed && second > 0x9f) || (lead == 0xf4 && second > 0x8f);
-  return overlong || not_a_character ? 0 : length;
+  if (static_cast<uint8_t>(text[0]) < 0x80) return 1;
+  return static_cast<size_t>(std::max(0, u8_mblen(reinterpret_cast<const uint8_t*>(text.data()), text.size())));
 }
 
 std::string shorten(std::string_view text, size_t width) {
@@ -219,7 +200,8 @@ std::string decode_text(std::string_view bytes) {
   while (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
   if (text.ends_with('\x1a')) text.pop_back();  // The end-of-file mark that `copy` adds on Windows.
   if (text.find('\r') == std::string::npos) return text;
-  return replace_all(replace_all(replace_all(text, "\r\r\n", "\n"), "\r\n", "\n"), "\r", "\n");
+  for (const std::string_view line_end : {"\r\r\n", "\r\n", "\r"}) text = replace_all(text, line_end, "\n");
+  return text;
 }
 
 }  // namespace ciplan

@@ -35,6 +35,7 @@ TEST_CASE("text is cut to a width") {
   CHECK(cut_middle("abcdefghij", 8) == "ab...hij");
   CHECK(cut_middle("abcdefghij", 2) == "...");
   CHECK(screen_width("e\u0301\xff") == 5);
+  CHECK(screen_width("\u2705\u0e01\u0e34") == 3);
 }
 
 }  // namespace ciplan

@@ -1,5 +1,7 @@
 #include "report/terminal/text_page.h"
 
+#include <uniwidth.h>
+
 #include <algorithm>
 #include <array>
 
@@ -12,14 +14,7 @@ constexpr std::string_view ellipsis = "...";
 
 // East Asian scripts and emoji take two columns, and combining accents none.
 size_t character_width(std::string_view character) {
-  if (character.size() == 1) return 1;
-  uint32_t code = static_cast<uint8_t>(character[0]) & (0x7fU >> character.size());
-  for (const char byte : character.substr(1)) code = (code << 6U) | (static_cast<uint8_t>(byte) & 0x3fU);
-  const auto within = [&](uint32_t low, uint32_t high) { return code >= low && code <= high; };
-  if (within(0x300, 0x36f)) return 0;
-  const bool wide = within(0x2e80, 0xa4cf) || within(0xac00, 0xd7a3) || within(0xf900, 0xfaff) ||
-                    within(0xff00, 0xff60) || within(0x1f300, 0x1faff) || within(0x20000, 0x3fffd);
-  return wide ? 2 : 1;
+  return static_cast<size_t>(u8_width(reinterpret_cast<const uint8_t*>(character.data()), character.size(), "UTF-8"));
 }
 
 // Of printable text: the bytes of its longest beginning that fits, and their width.
