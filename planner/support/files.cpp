@@ -65,29 +65,20 @@ std::string read_stream(int descriptor, std::string_view name, size_t limit) {
   }
 }
 
-// Returns the name of a complete copy beside `path`, for the caller to move into place.
-std::string write_beside(const std::string& path, std::string_view content) {
+// False if the path is taken. A failure leaves no file, and calls it `name`.
+bool write_new_file(const std::string& path, const std::string& name, std::string_view content) {
   std::error_code ignored;  // Opening the file reports the cause.
   fs::create_directories(fs::path(path).parent_path(), ignored);
-  std::string temporary = concat(path, ".tmp", getpid());
-  unlink(temporary.c_str());
-  const OpenFile file(temporary, O_WRONLY | O_CREAT | O_EXCL);
-  if (file.failed()) fail_to_write(in_quotes(path), errno);
+  const OpenFile file(path, O_WRONLY | O_CREAT | O_EXCL);
+  if (file.failed() && errno == EEXIST) return false;
+  if (file.failed()) fail_to_write(name, errno);
   try {
-    write_stream(file.descriptor(), in_quotes(path), content);
-    if (fsync(file.descriptor()) != 0) fail_to_write(in_quotes(path), errno);
+    write_stream(file.descriptor(), name, content);
   } catch (const Error&) {
-    unlink(temporary.c_str());
+    unlink(path.c_str());
     throw;
   }
-  return temporary;
-}
-
-void move_into_place(const std::string& temporary, const std::string& path) {
-  if (rename(temporary.c_str(), path.c_str()) == 0) return;
-  const int cause = errno;
-  unlink(temporary.c_str());
-  fail_to_write(in_quotes(path), cause);
+  return true;
 }
 
 }  // namespace
@@ -115,21 +106,16 @@ void write_file(const std::string& path, std::string_view content) {
     return;
   }
   const std::string target = absent ? path : fs::canonical(path).string();
-  move_into_place(write_beside(target, content), target);
+  const std::string temporary = concat(target, ".tmp", getpid());
+  unlink(temporary.c_str());
+  if (write_new_file(temporary, in_quotes(path), content) && rename(temporary.c_str(), target.c_str()) == 0) return;
+  const int cause = errno;
+  unlink(temporary.c_str());
+  fail_to_write(in_quotes(path), cause);
 }
 
 bool create_file(const std::string& path, std::string_view content) {
-  std::error_code absent;
-  if (fs::exists(fs::symlink_status(path, absent))) return false;
-  const std::string temporary = write_beside(path, content);
-  // Unlike a rename, a hard link refuses a path that was taken meanwhile. Not every disk has them.
-  const bool linked = link(temporary.c_str(), path.c_str()) == 0;
-  if (linked || errno == EEXIST) {
-    unlink(temporary.c_str());
-    return linked;
-  }
-  move_into_place(temporary, path);
-  return true;
+  return write_new_file(path, in_quotes(path), content);
 }
 
 void append_file(const std::string& path, std::string_view content) {

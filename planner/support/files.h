@@ -18,7 +18,7 @@ std::string read_file(const std::string& path, size_t limit = max_file_bytes);
 // Readers see the old content or the new, never a part. Missing directories are made.
 void write_file(const std::string& path, std::string_view content);
 
-// The same, but false, with nothing written, if the path is taken.
+// False, with nothing written, if the path is taken. Missing directories are made, and a failure leaves no file.
 bool create_file(const std::string& path, std::string_view content);
 
 // Adds all of the content, or none of it.
