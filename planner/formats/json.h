@@ -21,7 +21,7 @@ using JsonItemTaker = std::function<bool(std::span<const std::string_view> keys,
 // error, or for a document that is nested deeper than 128, or keeps more than four million values.
 Value parse_json(std::string_view file_name, std::string_view bytes, const JsonItemTaker& take = {});
 
-// The same for a file that people edit: its values and keys have places.
+// The same for a file that people edit: its values and keys have places, and it nests no deeper than YAML may.
 Value parse_json(const SourceFile& file);
 
 bool is_json(std::string_view text);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "formats/json.h"
+#include "formats/limits.h"
 #include "support/text.h"
 
 namespace ciplan {
@@ -46,8 +47,8 @@ class TokenPlaces : public std::streambuf {
 
 class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
  public:
-  TreeBuilder(const SourceFile& file, TokenPlaces& places, const JsonItemTaker& take, bool with_places)
-      : file_(file), places_(places), take_(take), with_places_(with_places) {}
+  TreeBuilder(const SourceFile& file, TokenPlaces& places, const JsonItemTaker& take, bool is_edited)
+      : file_(file), places_(places), take_(take), is_edited_(is_edited) {}
 
   Value take() { return std::move(root_); }
 
@@ -93,7 +94,7 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
 
   Place token_place() {
     const Place place = places_.last_token();
-    return with_places_ ? place : Place();
+    return is_edited_ ? place : Place();
   }
 
   Started start(Value::Kind kind, std::string text = {}) {
@@ -131,8 +132,9 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
   }
 
   bool open(Value::Kind kind) {
-    if (open_.size() == max_depth) fail({}, concat("the JSON is nested past the limit of ", max_depth, " levels"));
     open_.push_back(start(kind));
+    if (const size_t most = is_edited_ ? limits::nesting : max_depth; open_.size() > most)
+      fail(open_.back().value.place, concat("the JSON is nested past the limit of ", most, " levels"));
     return true;
   }
 
@@ -146,7 +148,7 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
   const SourceFile& file_;
   TokenPlaces& places_;
   const JsonItemTaker& take_;
-  bool with_places_;
+  bool is_edited_;
   Value root_;
   std::vector<Started> open_;
   std::vector<std::string_view> keys_;
@@ -155,10 +157,10 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
   size_t values_ = 0;
 };
 
-Value read_json(SourceFile file, const JsonItemTaker& take, bool with_places) {
+Value read_json(SourceFile file, const JsonItemTaker& take, bool is_edited) {
   TokenPlaces places(file.text);
   std::istream stream(&places);
-  TreeBuilder builder(file, places, take, with_places);
+  TreeBuilder builder(file, places, take, is_edited);
   nlohmann::json::sax_parse(stream, &builder);
   return builder.take();
 }

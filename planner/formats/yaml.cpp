@@ -5,10 +5,12 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 #include <unordered_map>
 #include <utility>
 
+#include "formats/json.h"
 #include "formats/limits.h"
 #include "formats/yaml_traps.h"
 #include "support/text.h"
@@ -27,7 +29,8 @@ Place place_of(const YAML::Mark& mark) {
 }
 
 Value::Kind kind_of_plain(std::string_view text) {
-  if (text == "true" || text == "false") return Value::Kind::boolean;
+  constexpr std::array<std::string_view, 6> booleans = {"true", "false", "True", "False", "TRUE", "FALSE"};
+  if (std::ranges::find(booleans, text) != booleans.end()) return Value::Kind::boolean;
   const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
   // Longer integers would lose digits in JavaScript, which reads the plan on GitHub.
   const bool canonical = is_digits(digits) && digits.size() <= 15 && (digits[0] != '0' || text == "0");
@@ -41,13 +44,21 @@ class DocumentBuilder : public YAML::EventHandler {
       : file_(file), mistakes_(mistakes), has_tabs_(file.text.find('\t') != std::string::npos) {}
 
   Value take() { return std::move(root_); }
-  [[nodiscard]] std::optional<Problem> suspect() const { return suspect_; }
+
+  // Makes a JSON document what it is as YAML: the same kinds of scalars, and no duplicate keys.
+  void adopt(Value& json) {
+    if (json.is_null()) json.text = "null";
+    if (json.kind == Value::Kind::number) json.kind = kind_of_plain(json.text);
+    for (Value& item : json.items) adopt(item);
+    if (json.is_mapping()) settle_keys(json.items);
+  }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     if (++documents_ == 1) return;
     // A closing `---` with nothing after it drops nothing.
     if (documents_ == 2 && is_empty_document(source_at(mark))) return;
-    fail(explain_second_document(file_, place_of(mark)));
+    fail(mark, "YAML takes this for the start of a second document, which would be dropped",
+         "keep everything in one document, with all top-level keys at the same indentation");
   }
 
   void OnDocumentEnd() override {}
@@ -75,8 +86,12 @@ class DocumentBuilder : public YAML::EventHandler {
                 const std::string& text) override {
     check_start(mark, tag);
     const bool plain = tag == plain_tag;
-    if (!plain) check_quotes(mark);
-    if (plain && has_typographic_start(text)) fail(explain_typography(file_, place_of(mark)));
+    if (!plain && has_unclosed_quote(skip_anchor(source_at(mark))))
+      fail(mark, "this quote is not closed", "close it on the same line");
+    if (plain && has_typographic_start(text)) {
+      fail(mark, "this text starts or ends with a curly quote or an invisible space",
+           "retype it with straight quotes and ordinary spaces");
+    }
     const bool merges = plain && text == merge_key.substr(1) && expects_key();
     add({plain ? kind_of_plain(text) : Value::Kind::string, merges ? merge_key : text, place_of(mark)}, anchor,
         spend(mark, {1, text.size(), 0}));
@@ -160,12 +175,6 @@ class DocumentBuilder : public YAML::EventHandler {
     if (has_tabs_ && (open_.empty() || !open_.back().flow)) {
       if (auto problem = tab_before(file_, static_cast<size_t>(mark.pos), place_of(mark))) fail(std::move(*problem));
     }
-  }
-
-  void check_quotes(const YAML::Mark& mark) {
-    const QuoteEnd end = find_quote_end(skip_anchor(source_at(mark)));
-    if (end == QuoteEnd::never) fail(unclosed_quote(file_, place_of(mark)));
-    if (end == QuoteEnd::on_later_line && !suspect_) suspect_ = unclosed_quote(file_, place_of(mark));
   }
 
   void open(Value::Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -271,11 +280,32 @@ class DocumentBuilder : public YAML::EventHandler {
   std::vector<Open> open_;
   std::vector<std::vector<Value>> spare_;
   std::unordered_map<YAML::anchor_t, Anchored> anchors_;
-  std::optional<Problem> suspect_;
   size_t documents_ = 0;
   size_t spent_values_ = 0;
   size_t spent_bytes_ = 0;
 };
+
+Value read_document(const SourceFile& file, DocumentBuilder& builder) {
+  // YAML includes JSON, but yaml-cpp refuses some of it, such as an escaped emoji.
+  if (is_json(file.text)) {
+    Value json = parse_json(file);
+    builder.adopt(json);
+    return json;
+  }
+  try {
+    std::istringstream stream(file.text);
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(builder)) {
+    }
+  } catch (const YAML::Exception& error) {
+    if (file.name.ends_with(".json")) parse_json(file);  // Throws, in JSON's terms.
+    throw Error(Exit::bad_input,
+                {problem_at(file, place_of(error.mark), "not valid YAML: " + error.msg,
+                            "indent with spaces, close quotes and brackets, and put single quotes around text that "
+                            "starts with *, !, @ or {, or holds ': ' or a backslash")});
+  }
+  return builder.take();
+}
 
 }  // namespace
 
@@ -283,18 +313,9 @@ Value parse_yaml(const SourceFile& file, std::vector<Problem>* mistakes) {
   if (auto problem = check_before_parsing(file)) throw Error(Exit::bad_input, {std::move(*problem)});
   std::vector<Problem> own_mistakes;
   DocumentBuilder builder(file, mistakes != nullptr ? *mistakes : own_mistakes);
-  try {
-    std::istringstream stream(file.text);
-    YAML::Parser parser(stream);
-    while (parser.HandleNextDocument(builder)) {
-    }
-  } catch (const YAML::Exception& error) {
-    // A quote that ran over several lines is the likelier cause of whatever failed after it.
-    throw Error(Exit::bad_input,
-                {builder.suspect().value_or(explain_syntax_error(file, place_of(error.mark), error.msg))});
-  }
+  Value document = read_document(file, builder);
   if (!own_mistakes.empty()) throw Error(Exit::bad_input, std::move(own_mistakes));
-  return builder.take();
+  return document;
 }
 
 }  // namespace ciplan

@@ -7,9 +7,10 @@
 
 namespace ciplan {
 
-// Reads the one document of a decoded file, with aliases and `<<` expanded. A scalar is a string
-// unless it is a plain `true`, `false`, canonical integer or null. Throws an Error (bad input) for
-// bad syntax, for what yaml-cpp would misread in silence, and past the limits of formats/limits.h.
+// Reads the one document of a decoded YAML or JSON file, with aliases and `<<` expanded. A scalar is a
+// string unless it is a plain canonical integer, or a boolean or null as a workflow spells them: `true`,
+// `True`, `TRUE`, the same of `false` and `null`, and `~`. Throws an Error (bad input) for bad syntax,
+// for what yaml-cpp would misread in silence, and past the limits of formats/limits.h.
 // Mistakes that leave the rest readable, such as a duplicate key, go to `mistakes` if that is given.
 Value parse_yaml(const SourceFile& file, std::vector<Problem>* mistakes = nullptr);
 

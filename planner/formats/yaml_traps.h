@@ -1,8 +1,7 @@
-// Looks at the text of a YAML file where yaml-cpp says nothing, or nothing that a person can act on.
+// Looks at the text of a YAML file for what yaml-cpp would misread in silence, or hang on.
 // A `source` is the file's text from some place to its end.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -13,10 +12,8 @@ namespace ciplan {
 // What the library must never be given: it would take too long, or guess another encoding.
 std::optional<Problem> check_before_parsing(const SourceFile& file);
 
-enum class QuoteEnd : uint8_t { on_same_line, on_later_line, never };
-
-// `on_same_line` if the source does not start with a quote.
-QuoteEnd find_quote_end(std::string_view source);
+// Whether the source starts with a quote that runs to the end of the file.
+bool has_unclosed_quote(std::string_view source);
 
 std::string_view skip_anchor(std::string_view source);
 bool is_empty_document(std::string_view source);
@@ -31,10 +28,8 @@ bool has_typographic_start(std::string_view text);
 std::optional<Problem> tab_before(const SourceFile& file, size_t offset, Place place);
 
 Problem too_deep(const SourceFile& file, Place place);
-Problem unclosed_quote(const SourceFile& file, Place place);
-Problem explain_typography(const SourceFile& file, Place place);
+
+// For text that YAML took for a tag, or for a key that is a list or a mapping.
 Problem explain_unquoted(const SourceFile& file, Place place);
-Problem explain_second_document(const SourceFile& file, Place place);
-Problem explain_syntax_error(const SourceFile& file, Place place, std::string_view library_message);
 
 }  // namespace ciplan

@@ -23,50 +23,67 @@ std::string parsed(const std::string& text) {
 TEST_CASE("scalars keep their text") {
   CHECK(parsed("[3.10, no, on, 010, 1e3, -0, 1234567890123456, 'true', \"7\", !!str 8]") ==
         R"(["3.10","no","on","010","1e3","-0","1234567890123456","true","7","8"])");
-  CHECK(parsed("[true, false, 0, -12, True]") == R"([true,false,0,-12,"True"])");
+  CHECK(parsed("[0, -12, tRue, yes, 'True', \"null\", '~']") == R"([0,-12,"tRue","yes","True","null","~"])");
   CHECK(parsed("null: 1\na:\nnullable: ~") == R"({"null":1,"a":null,"nullable":null})");
+}
+
+TEST_CASE("booleans and null are spelled as in a workflow") {
+  const std::vector<std::string> spellings = {"true",  "True", "TRUE", "false", "False",
+                                              "FALSE", "null", "Null", "NULL",  "~"};
+  const Value list = parse_yaml({"f", concat('[', join(spellings, ", "), ']')});
+  CHECK(json_text(list) == "[true,true,true,false,false,false,null,null,null,null]");
+  for (size_t at = 0; at < spellings.size(); ++at) CHECK(list.items.at(at).text == spellings[at]);
+}
+
+TEST_CASE("JSON reads as it would as YAML, and all of it is taken") {
+  CHECK(parsed(R"({"icon": "\ud83d\udc27", "path": "a\/b"})") == "{\"icon\":\"\U0001f427\",\"path\":\"a/b\"}");
+  const std::string scalars = R"([3.10, 7, -0, 1e3, 1234567890123456, null, false, {"<<": "8"}])";
+  CHECK(parsed(scalars) == R"(["3.10",7,"-0","1e3","1234567890123456",null,false,{"<<":"8"}])");
+  CHECK(parsed(scalars + " # as YAML") == parsed(scalars));
+  CHECK(parse_yaml({"f", "[null]"}).items.at(0).text == "null");
+  CHECK(parsed("{\"a\": 1,\n \"a\": 2}") ==
+        "2:2 duplicate key 'a' on line 2, first given on line 1 | remove one, or join the two");
+  CHECK(json_text(parse_yaml({"rows.json", "[{os: linux},]"})) == R"([{"os":"linux"}])");
+  CHECK_THROWS_WITH(parse_yaml({"rows.json", "[\n{\"a\": 1]"}),
+                    doctest::Contains("rows.json:2:8: error: not valid JSON"));
 }
 
 TEST_CASE("text that YAML takes for syntax must be quoted") {
   CHECK(parsed("- !docs/**") == "1:3 YAML gives a leading '!' a meaning of its own | quote it: \"!docs/**\"");
   CHECK(parsed("a: [x, !docs/]") == "1:8 YAML gives a leading '!' a meaning of its own | quote it: \"!docs/\"");
   CHECK(parsed("a: !{x,y}/") == "1:4 YAML gives a leading '!' a meaning of its own | quote it: \"!{x,y}/\"");
-  CHECK(parsed("a: *.md").starts_with("1:4 YAML gives a leading '*' a meaning of its own | quote it: \"*.md\""));
-  CHECK(parsed("a:\n  - **/*.md\n")
-            .starts_with("2:5 YAML gives a leading '*' a meaning of its own | quote it: \"**/*.md\""));
-  CHECK(parsed("p:\n  @scope/x: {}") == "2:3 YAML gives a leading '@' a meaning of its own | quote it: \"@scope/x\"");
-  CHECK(parsed("a: {root}/notes\nb: 1") ==
-        "1:4 YAML gives a leading '{' a meaning of its own | quote it: \"{root}/notes\"");
-  CHECK(parsed("a: \"src\\dir\"")
-            .ends_with("a backslash starts a YAML escape | use single quotes; separate directories with '/'"));
+}
+
+TEST_CASE("a syntax error has its line, and yaml-cpp's words") {
+  CHECK(parsed("a: *.md").starts_with("1:4 not valid YAML: the referenced anchor is not defined"));
+  for (const char* line : {"b: **/*.md", "@scope/x: {}", "b: {root}/notes", "b: \"src\\dir\"", "```"}) {
+    CAPTURE(line);
+    CHECK(parsed(concat("a: 1\n", line, "\nc: 1\n")).starts_with("2:"));
+  }
 }
 
 TEST_CASE("what yaml-cpp would drop in silence is an error") {
   const std::string unclosed = " this quote is not closed | close it on the same line";
   CHECK(parsed("a: \"x\nb: 1\n") == "1:4" + unclosed);
-  CHECK(parsed("a: 'it''s\nb: 1") == "1:4" + unclosed);
-  CHECK(parsed("a: \"x\nb: \"y\"\nc: 1\n") == "1:4" + unclosed);
-  CHECK(parsed("a: 1\n---\nb: 2\n") == "2:1 a second YAML document starts here | keep everything in one document");
-  CHECK(parsed("  a: 1\nb: 2\n") ==
-        "2:1 this is not part of what stands above it, and would be dropped | give all top-level keys the same "
-        "indentation");
-  CHECK(parsed(",") == "1:1 this ',' is outside any list or mapping | remove it");
+  CHECK(parsed("a: 'it''s\nb: 1\n") == "1:4" + unclosed);
+  const std::string second =
+      " YAML takes this for the start of a second document, which would be dropped | keep everything in one document, "
+      "with all top-level keys at the same indentation";
+  CHECK(parsed("a: 1\n---\nb: 2\n") == "2:1" + second);
+  CHECK(parsed("  a: 1\nb: 2\n") == "2:1" + second);
+  CHECK(parsed(",") == "1:1" + second);
   CHECK(parsed("a: 1\nb: 2\na: 3\n") ==
         "3:1 duplicate key 'a' on line 3, first given on line 1 | remove one, or join the two");
   CHECK(parsed("a: \u201cdocs/\u201d").starts_with("1:4 this text starts or ends with a curly quote"));
   CHECK(parsed("a:\n\u00a0\u00a0b: 1")
             .starts_with("2:1 this text starts or ends with a curly quote or an invisible space"));
-  CHECK(
-      parsed("a:\u00a01\n# note\nb: 1").starts_with("1:3 this text starts or ends with a curly quote or an invisible"));
-  CHECK(parsed("a: 1 # note:\u00a0x\n---\nb: 2\n").starts_with("2:1 a second YAML document starts here"));
-  CHECK(parsed("```yml\na: 1\n```\n") == "1:1 this is a Markdown code fence | remove both fences");
   CHECK(parsed("a: 1\n<<<<<<< HEAD\nb: 1\n") == "2:1 the file holds a merge conflict | resolve it");
 }
 
 TEST_CASE("a tab in indentation is named") {
   CHECK(parsed("a:\n\tb: 1\n") == "2:1 a tab is used for indentation | indent with spaces");
-  CHECK(parsed("a:\n  b: 1\n  \tc: 2\n") == "3:3 a tab is used for indentation | indent with spaces");
-  CHECK(parsed("a:\n\t- x\n") == "2:1 a tab is used for indentation | indent with spaces");
+  CHECK(parsed("a:\n  b: 1\n  \tc: 2\n").starts_with("3:3 not valid YAML: illegal tab"));
+  CHECK(parsed("a:\n\t- x\n").starts_with("2:2 not valid YAML: illegal block entry | indent with spaces"));
   CHECK(parsed("{\n\t\"a\": [\n\t\t1\n\t]\n}") == R"({"a":[1]})");
   CHECK(parsed("a:\tx\t# note\n") == R"({"a":"x"})");
 }
@@ -88,7 +105,9 @@ TEST_CASE("a file past a limit is refused, and the limit named") {
   CHECK(parsed(bomb).find("passes the limit of 1000000 values or 64 MiB") != std::string::npos);
   CHECK(parsed("&a [*a]") ==
         "1:5 this alias lies inside what it refers to, so it would expand past every limit | remove the alias");
-  CHECK(parsed(std::string(500, '[') + std::string(500, ']'))
+  CHECK(parsed(std::string(65, '[') + std::string(65, ']')) ==
+        "1:65 the JSON is nested past the limit of 64 levels | ");
+  CHECK(parsed(std::string(500, '[') + 'x' + std::string(500, ']'))
             .starts_with("1:65 the nesting passes the limit of 64 levels"));
   CHECK(parsed(std::string(1'000'000, '[')).starts_with("1:4097 the nesting passes the limit of 64 levels"));
   CHECK(parsed(std::string(5'000'000, ' ')) == "0:0 the file is larger than the limit of 4 MiB | ");
@@ -103,6 +122,8 @@ TEST_CASE("a file reads the same however it was saved") {
         "---\n" + clean, "%YAML 1.2\n---\n" + clean + "...\n", clean + "---\n# end\n"}) {
     CHECK(parsed(saved) == R"({"a":["x"],"b":"y"})");
   }
+  CHECK(parsed(wide.substr(2)) ==
+        "1:2 the file holds a NUL byte | save it as UTF-8; UTF-16 and UTF-32 need a byte order mark");
 }
 
 }  // namespace ciplan
