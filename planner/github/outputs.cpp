@@ -2,25 +2,31 @@
 
 #include <algorithm>
 
+#include "formats/json.h"
 #include "report/json/plan_json.h"
 #include "support/text.h"
 
 namespace ciplan::github {
 namespace {
 
-void write_run(JsonWriter& json, const Map& map, const Plan& plan) {
-  json.begin_object();
-  for (const MatrixId id : map.matrices.ids()) json.key(map.matrices[id].name).boolean(!plan.jobs[id].empty());
-  json.end_object();
+std::string run_json(const Map& map, const Plan& plan) {
+  Value run{.kind = Value::Kind::mapping};
+  for (const MatrixId id : map.matrices.ids()) {
+    run.items.push_back(
+        {.kind = Value::Kind::boolean, .text = plan.jobs[id].empty() ? "false" : "true", .key = map.matrices[id].name});
+  }
+  return json_text(run);
 }
 
-void write_sources(JsonWriter& json, const Map& map, const Plan& plan) {
-  json.begin_object();
+std::string sources_json(const Map& map, const Plan& plan) {
+  Value sources{.kind = Value::Kind::mapping};
   for (const PlannedTask& task : plan.tasks) {
-    if (task.action == Action::reuse) json.key(map.tasks[task.task].id).string(task.run_id);
-    if (task.action == Action::published) json.key(map.tasks[task.task].id).string(name_of(task.action));
+    if (task.action != Action::reuse && task.action != Action::published) continue;
+    sources.items.push_back({.kind = Value::Kind::string,
+                             .text = task.action == Action::reuse ? task.run_id : std::string(name_of(task.action)),
+                             .key = map.tasks[task.task].id});
   }
-  json.end_object();
+  return json_text(sources);
 }
 
 void check_job_counts(const Map& map, const Plan& plan) {
@@ -40,15 +46,10 @@ std::string step_outputs(const Map& map, const Plan& plan, const std::string& pl
     throw Error(Exit::bad_input, concat("the plan file's name ", in_quotes(plan_file), " holds a line break"),
                 "choose another with --plan-file");
   }
-  const auto json_of = [&](const auto& write) {
-    JsonWriter json;
-    write(json, map, plan);
-    return json.take();
-  };
   const std::vector<std::pair<std::string_view, std::string>> outputs = {
-      {"matrices", json_of(write_matrices)},     {"run", json_of(write_run)},
-      {"mode", std::string(name_of(plan.mode))}, {"releases", json_of(write_releases)},
-      {"sources", json_of(write_sources)},       {"plan-file", plan_file},
+      {"matrices", matrices_json(map, plan)},    {"run", run_json(map, plan)},
+      {"mode", std::string(name_of(plan.mode))}, {"releases", releases_json(map, plan)},
+      {"sources", sources_json(map, plan)},      {"plan-file", plan_file},
   };
   std::string lines;
   for (const auto& [name, value] : outputs) lines += concat(name, '=', value, '\n');

@@ -1,68 +1,91 @@
 #include "report/json/explain_json.h"
 
+#include "formats/json_output.h"
 #include "report/json/plan_json.h"
+#include "report/json/reason_json.h"
+#include "support/text.h"
 
 namespace ciplan {
 namespace {
 
-void write_steps(JsonWriter& json, const Map& map, std::string_view key, const Steps& steps) {
-  json.key(key).begin_array();
-  for (const Step& step : steps) {
-    json.begin_one_line_object().key("kind").string(name_of(step.kind)).key("text").string(step.text);
-    json.key("at").string_or_null(step.place.line == 0 ? "" : map.locate(step.place));
-    if (!step.yaml.empty()) json.key("yaml").string(step.yaml);
-    json.end_object();
+// Each task has its whole chain, so together they grow with the square of the depth of the dependencies.
+constexpr size_t most_explained_links = 1'000'000;
+constexpr const char* explain_less = "name fewer tasks or paths, or leave out --json";
+
+void check_chain_lengths(const ExplainedPlan& explained) {
+  Table<TaskId, size_t> lengths(explained.map.tasks.size());
+  for (const PlannedTask& planned : explained.plan.tasks) {
+    if (planned.reason.chain) lengths[planned.task] = explained.plan.chains[*planned.reason.chain].length;
   }
-  json.end_array();
+  size_t links = 0;
+  for (const TaskId task : explained.tasks) links += lengths[task];
+  if (links <= most_explained_links) return;
+  throw Error(Exit::bad_input,
+              concat("the chains of these ", explained.tasks.size(), " tasks have ", links,
+                     " links in all, past the limit of ", most_explained_links),
+              explain_less);
 }
 
-void write_explained_task(JsonWriter& json, const Map& map, const Plan& plan, const TaskExplanation& explanation) {
-  json.begin_object().key("id").string(map.tasks[explanation.task].id);
-  json.key("action").string(explanation.action ? name_of(*explanation.action) : "skipped").key("reason");
-  if (explanation.reason) {
-    write_reason(json, map, plan, *explanation.reason, SIZE_MAX);
-  } else {
-    json.null();
-  }
-  write_steps(json, map, "chain", explanation.chain);
-  write_steps(json, map, "near_misses", explanation.near_misses);
-  write_steps(json, map, "would_run_if", explanation.triggers);
-  json.key("jobs").strings(explanation.jobs).end_object();
+void add_steps(JsonDocument& document, const Map& map, std::string_view key, const Steps& steps) {
+  document.add_list(key, steps, [&](const Step& step) {
+    Json json;
+    add_member(json, "kind", name_of(step.kind));
+    add_member(json, "text", step.text);
+    add_member(json, "at", step.place.line == 0 ? Json() : Json(map.locate(step.place)));
+    if (!step.yaml.empty()) add_member(json, "yaml", step.yaml);
+    return json;
+  });
 }
 
-void write_explained_paths(JsonWriter& json, const Map& map, const PathExplanation& group) {
-  json.begin_object().key("paths").begin_array();
-  for (const ChangedPath& changed : group.paths) json.string(changed.path);
-  json.end_array();
-  write_steps(json, map, "chain", group.steps);
-  json.key("runs_everything").boolean(group.runs_everything).key("tasks").begin_array();
-  for (const TaskId task : group.tasks) json.string(map.tasks[task].id);
-  json.end_array().key("job_count").count(group.jobs);
-  write_steps(json, map, "advice", group.advice);
-  json.end_object();
+void add_explained_task(JsonDocument& document, const Map& map, const Plan& plan, const TaskExplanation& explanation) {
+  document.open_object();
+  document.add("id", map.tasks[explanation.task].id);
+  document.add("action", explanation.action ? name_of(*explanation.action) : "skipped");
+  document.add("reason", explanation.reason ? reason_json(map, plan, *explanation.reason, SIZE_MAX) : Json());
+  add_steps(document, map, "chain", explanation.chain);
+  add_steps(document, map, "near_misses", explanation.near_misses);
+  add_steps(document, map, "would_run_if", explanation.triggers);
+  document.add_list("jobs", explanation.jobs);
+  document.close();
+}
+
+void add_explained_paths(JsonDocument& document, const Map& map, const PathExplanation& group) {
+  document.open_object();
+  document.add_list("paths", group.paths, [](const ChangedPath& changed) { return changed.path; });
+  add_steps(document, map, "chain", group.steps);
+  document.add("runs_everything", group.runs_everything);
+  document.add_list("tasks", group.tasks, [&](TaskId task) { return map.tasks[task].id; });
+  document.add("job_count", group.jobs);
+  add_steps(document, map, "advice", group.advice);
+  document.close();
 }
 
 }  // namespace
 
 std::string explain_json(const ExplainedPlan& explained) {
+  check_chain_lengths(explained);
   const Map& map = explained.map;
   const Plan& plan = explained.plan;
   Explainer explainer(map, explained.request, plan, SIZE_MAX);
-  JsonWriter json(JsonWriter::fully_indented);
-  json.begin_object().key("version").integer(1).key("mode").string(name_of(plan.mode));
-  json.key("base").string_or_null(plan.base).key("job_count").count(plan.job_count());
-  json.key("forcing_paths").strings(plan.forcing_paths);
-  write_steps(json, map, "advice", explainer.advice());
-  json.key("tasks").begin_array();
-  for (const TaskId task : explained.tasks) write_explained_task(json, map, plan, explainer.explain(task));
-  json.end_array().key("paths").begin_array();
-  for (PathExplanation& group : explained.tasks.empty() ? explainer.group_paths() : std::vector<PathExplanation>()) {
+  JsonDocument document("the explanation", explain_less);
+  document.add("version", 1);
+  document.add("mode", name_of(plan.mode));
+  document.add("base", text_or_null(plan.base));
+  document.add("job_count", plan.job_count());
+  document.add_list("forcing_paths", plan.forcing_paths);
+  add_steps(document, map, "advice", explainer.advice());
+  document.open_list("tasks");
+  for (const TaskId task : explained.tasks) add_explained_task(document, map, plan, explainer.explain(task));
+  document.close();
+  document.open_list("paths");
+  for (PathExplanation& listed : explained.tasks.empty() ? explainer.group_paths() : std::vector<PathExplanation>()) {
+    PathExplanation group = std::move(listed);  // So that its tasks are freed before the next is completed.
     explainer.complete(group);
-    write_explained_paths(json, map, group);
+    add_explained_paths(document, map, group);
   }
-  json.end_array().key("warnings").begin_array();
-  for (const Problem& warning : plan.warnings) json.string(warning_text(warning));
-  return json.end_array().end_object().take() + '\n';
+  document.close();
+  document.add_list("warnings", plan.warnings, warning_text);
+  return document.finish();
 }
 
 }  // namespace ciplan

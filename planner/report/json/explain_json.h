@@ -7,6 +7,7 @@
 
 namespace ciplan {
 
+// Throws an Error (bad input) if the tasks' chains have over a million links in all, or past `max_file_bytes`.
 std::string explain_json(const ExplainedPlan& explained);
 
 }  // namespace ciplan

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "formats/json_output.h"
+#include "report/json/reason_json.h"
 #include "support/text.h"
 
 namespace ciplan {
@@ -11,141 +13,144 @@ namespace {
 // Whole chains would make the plan quadratic in the depth of the dependencies.
 constexpr size_t chain_in_plan = 8;
 
-void write_root(JsonWriter& json, const std::optional<std::string>& root) {
-  json.key("root").string_or_null(root ? shown_root(*root) : "");
+JsonDocument plan_document(JsonLayout layout) {
+  return {"the plan", "use fewer tasks, rows or columns, or split the plan with --set", layout};
 }
 
-void write_line_name(JsonWriter& json, const Map& map, std::optional<LineId> line) {
-  json.key("line").string_or_null(line ? map.lines[*line].name : "");
+Json root_json(const std::optional<std::string>& root) { return root ? Json(shown_root(*root)) : Json(); }
+
+Json line_json(const Map& map, std::optional<LineId> line) { return line ? Json(map.lines[*line].name) : Json(); }
+
+void add_fields(Json& json, const Fields& fields) {
+  for (const Value& field : fields) add_member(json, field.key, json_of(field));
 }
 
-void write_fields(JsonWriter& json, const Fields& fields) {
-  for (const Value& field : fields) json.key(field.key).value(field);
-}
-
-void write_task(JsonWriter& json, const Map& map, const Plan& plan, const PlannedTask& planned) {
+Json task_json(const Map& map, const Plan& plan, const PlannedTask& planned) {
   const Task& task = map.tasks[planned.task];
   const Unit& unit = map.units[task.unit];
-  json.begin_one_line_object();
-  json.key("id").string(task.id).key("package").string(map.packages[unit.package].name).key("task").string(task.name);
-  write_line_name(json, map, unit.line);
-  write_root(json, unit.root);
-  json.key("action").string(name_of(planned.action));
-  if (!planned.run_id.empty()) json.key("run_id").string(planned.run_id);
-  if (!planned.passed_in.empty()) json.key("passed_in").strings(planned.passed_in);
-  write_reason(json.key("reason"), map, plan, planned.reason, chain_in_plan);
-  if (planned.fingerprint) json.key("fingerprint").string(to_hex(*planned.fingerprint));
-  json.end_object();
+  Json json;
+  add_member(json, "id", task.id);
+  add_member(json, "package", map.packages[unit.package].name);
+  add_member(json, "task", task.name);
+  add_member(json, "line", line_json(map, unit.line));
+  add_member(json, "root", root_json(unit.root));
+  add_member(json, "action", name_of(planned.action));
+  if (!planned.run_id.empty()) add_member(json, "run_id", planned.run_id);
+  if (!planned.passed_in.empty()) add_member(json, "passed_in", planned.passed_in);
+  add_member(json, "reason", reason_json(map, plan, planned.reason, chain_in_plan));
+  if (planned.fingerprint) add_member(json, "fingerprint", to_hex(*planned.fingerprint));
+  return json;
 }
 
-void write_job(JsonWriter& json, const Map& map, JobPer per, const Job& job) {
+void add_job_tasks(Json& json, const Map& map, const Job& job) {
+  Json::array_t tasks;
+  Json::array_t packages;
+  std::unordered_set<uint32_t> listed;
+  for (const TaskId task : job.tasks) {
+    tasks.emplace_back(map.tasks[task].id);
+    if (job.tasks.size() == 1 || listed.insert(map.unit_of(task).package.index).second)
+      packages.emplace_back(map.package_of(task).name);
+  }
+  add_member(json, "tasks", std::move(tasks));
+  add_member(json, "packages", std::move(packages));
+}
+
+Json job_json(const Map& map, JobPer per, const Job& job) {
   const Fields& columns = map.rows[job.row].columns;
-  json.begin_one_line_object();
+  Json json;
   if (std::ranges::none_of(columns, [](const Value& column) { return lowercase(column.key) == "name"; }))
-    json.key("name").string(job.name);
-  write_fields(json, columns);
+    add_member(json, "name", job.name);
+  add_fields(json, columns);
   if (per == JobPer::task) {
     const TaskId task = job.tasks.front();
-    json.key("package").string(map.package_of(task).name).key("task").string(map.tasks[task].name);
-    write_root(json, map.unit_of(task).root);
-    write_fields(json, map.package_of(task).vars);
+    add_member(json, "package", map.package_of(task).name);
+    add_member(json, "task", map.tasks[task].name);
+    add_member(json, "root", root_json(map.unit_of(task).root));
+    add_fields(json, map.package_of(task).vars);
   }
   if (job.line) {
     const Line& line = map.lines[*job.line];
-    json.key("line").string(line.name).key("status").string(name_of(line.status));
-    write_fields(json, line.vars);
+    add_member(json, "line", line.name);
+    add_member(json, "status", name_of(line.status));
+    add_fields(json, line.vars);
   }
-  json.key("tasks").begin_array();
-  for (const TaskId task : job.tasks) json.string(map.tasks[task].id);
-  json.end_array().key("packages").begin_array();
-  std::unordered_set<uint32_t> listed;
-  for (const TaskId task : job.tasks) {
-    if (job.tasks.size() == 1 || listed.insert(map.unit_of(task).package.index).second)
-      json.string(map.package_of(task).name);
+  add_job_tasks(json, map, job);
+  Json own;
+  if (job.shard != 0) own = {{"shard", job.shard}, {"shards", job.shards}};
+  if (job.fingerprint) add_member(own, "fingerprint", to_hex(*job.fingerprint));
+  if (!own.is_null()) add_member(json, "ciplan", std::move(own));
+  return json;
+}
+
+Json release_json(const Map& map, const Release& release) {
+  return {{"package", map.packages[release.package].name},
+          {"line", line_json(map, release.line)},
+          {"root", root_json(release.root)},
+          {"tag", release.tag},
+          {"version", release.version},
+          {"prerelease", release.prerelease},
+          {"latest", release.latest},
+          {"notes", text_or_null(release.notes)}};
+}
+
+void add_matrices(JsonDocument& document, const Map& map, const Plan& plan) {
+  for (const MatrixId id : map.matrices.ids()) {
+    const Matrix& matrix = map.matrices[id];
+    document.open_object(matrix.name);
+    document.add_list("include", plan.jobs[id], [&](const Job& job) { return job_json(map, matrix.per, job); });
+    document.close();
   }
-  json.end_array();
-  if (job.shard != 0 || job.fingerprint) {
-    json.key("ciplan").begin_object();
-    if (job.shard != 0) json.key("shard").count(job.shard).key("shards").count(job.shards);
-    if (job.fingerprint) json.key("fingerprint").string(to_hex(*job.fingerprint));
-    json.end_object();
-  }
-  json.end_object();
 }
 
 // All that `ciplan gate` needs from the map, so that it needs no checkout.
-void write_gate(JsonWriter& json, const Map& map, const Plan& plan) {
-  json.begin_object().key("jobs").begin_one_line_object();
-  for (const Matrix& matrix : map.matrices) json.key(matrix.name).strings(matrix.job_ids);
-  json.end_object().key("max_age_days").count(map.receipt_days);
-  if (plan.earned) {
-    json.key("fingerprints").begin_object();
-    for (const MatrixId matrix : map.matrices.ids()) {
-      json.key(map.matrices[matrix].name).begin_array();
-      for (const Digest& fingerprint : (*plan.earned)[matrix]) json.string(to_hex(fingerprint));
-      json.end_array();
-    }
-    json.end_object();
-  }
-  json.end_object();
+void add_gate(JsonDocument& document, const Map& map, const Plan& plan) {
+  Json jobs = Json::object();
+  for (const Matrix& matrix : map.matrices) add_member(jobs, matrix.name, matrix.job_ids);
+  document.add("jobs", std::move(jobs));
+  document.add("max_age_days", map.receipt_days);
+  if (!plan.earned) return;
+  document.open_object("fingerprints");
+  for (const MatrixId id : map.matrices.ids()) document.add_list(map.matrices[id].name, (*plan.earned)[id], to_hex);
+  document.close();
 }
 
 }  // namespace
 
-void write_reason(JsonWriter& json, const Map& map, const Plan& plan, const Reason& reason, size_t longest_chain) {
-  json.begin_one_line_object().key("kind").string(name_of(reason.kind)).key("text").string(reason.text);
-  if (!reason.path.empty()) json.key("path").string(reason.path);
-  if (!reason.through.empty()) json.key("through").string(reason.through);
-  if (reason.rule.line != 0) json.key("rule").string(map.locate(reason.rule));
-  if (reason.chain) json.key("chain").strings(chain_names(map, plan.chains, *reason.chain, longest_chain));
-  json.end_object();
+std::string plan_json(const Map& map, const Plan& plan) {
+  JsonDocument document = plan_document(JsonLayout::indented);
+  document.add("version", plan_format_version);
+  document.add("mode", name_of(plan.mode));
+  document.add("base", text_or_null(plan.base));
+  document.add("head", text_or_null(plan.head));
+  if (plan.full_reason) document.add("reason", reason_json(map, plan, *plan.full_reason, chain_in_plan));
+  document.add_list("tasks", plan.tasks, [&](const PlannedTask& task) { return task_json(map, plan, task); });
+  document.open_object("matrices");
+  add_matrices(document, map, plan);
+  document.close();
+  document.add_list("releases", plan.releases, [&](const Release& release) { return release_json(map, release); });
+  document.add("reduced", plan.reduced);
+  document.add_list("warnings", plan.warnings, warning_text);
+  document.open_object("gate");
+  add_gate(document, map, plan);
+  return document.finish();
 }
 
-void write_matrices(JsonWriter& json, const Map& map, const Plan& plan) {
-  json.begin_object();
-  for (const MatrixId id : map.matrices.ids()) {
-    json.key(map.matrices[id].name).begin_object().key("include").begin_array();
-    for (const Job& job : plan.jobs[id]) write_job(json, map, map.matrices[id].per, job);
-    json.end_array().end_object();
-  }
-  json.end_object();
+std::string matrices_json(const Map& map, const Plan& plan) {
+  JsonDocument document = plan_document(JsonLayout::compact);
+  add_matrices(document, map, plan);
+  return document.finish();
 }
 
-void write_releases(JsonWriter& json, const Map& map, const Plan& plan) {
-  json.begin_array();
-  for (const Release& release : plan.releases) {
-    json.begin_one_line_object().key("package").string(map.packages[release.package].name);
-    write_line_name(json, map, release.line);
-    write_root(json, release.root);
-    json.key("tag").string(release.tag).key("version").string(release.version);
-    json.key("prerelease").boolean(release.prerelease).key("latest").boolean(release.latest);
-    json.key("notes").string_or_null(release.notes).end_object();
-  }
-  json.end_array();
+std::string releases_json(const Map& map, const Plan& plan) {
+  Json releases = Json::array();
+  for (const Release& release : plan.releases) releases.push_back(release_json(map, release));
+  return json_text(std::move(releases));
 }
 
 std::string warning_text(const Problem& warning) {
   std::string place = warning.file;
   if (warning.place.line != 0) place += concat(':', warning.place.line);
   return concat(place, place.empty() ? "" : ": ", warning.message, warning.hint.empty() ? "" : "; ", warning.hint);
-}
-
-std::string plan_json(const Map& map, const Plan& plan) {
-  JsonWriter json(JsonWriter::fully_indented);
-  json.reserve(512 * (plan.tasks.size() + plan.job_count()));
-  json.begin_object().key("version").integer(plan_format_version).key("mode").string(name_of(plan.mode));
-  json.key("base").string_or_null(plan.base).key("head").string_or_null(plan.head);
-  if (plan.full_reason) write_reason(json.key("reason"), map, plan, *plan.full_reason, chain_in_plan);
-  json.key("tasks").begin_array();
-  for (const PlannedTask& task : plan.tasks) write_task(json, map, plan, task);
-  json.end_array();
-  write_matrices(json.key("matrices"), map, plan);
-  write_releases(json.key("releases"), map, plan);
-  json.key("reduced").boolean(plan.reduced).key("warnings").begin_array();
-  for (const Problem& warning : plan.warnings) json.string(warning_text(warning));
-  json.end_array();
-  write_gate(json.key("gate"), map, plan);
-  return json.end_object().take() + '\n';
 }
 
 }  // namespace ciplan
