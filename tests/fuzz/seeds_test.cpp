@@ -7,17 +7,17 @@
 
 namespace ciplan::fuzz {
 
-TEST_CASE("the fuzzers' seeds and findings keep every promise") {
+TEST_CASE("the fuzzers' seeds keep every promise, and only those named 'refused-*' are refused") {
   for (const auto& [name, target] : targets()) {
-    size_t seeds = 0;
+    size_t accepted = 0;
     for (const auto& entry : std::filesystem::directory_iterator(CIPLAN_SOURCE_DIR "/tests/fuzz/seeds/" + name)) {
       const std::string path = entry.path().string();
-      const auto check = target;
+      const bool is_valid = !entry.path().filename().string().starts_with("refused-");
       CAPTURE(path);
-      CHECK_NOTHROW(check(read_file(path)));
-      ++seeds;
+      CHECK(target(read_file(path)) == is_valid);
+      if (is_valid) ++accepted;
     }
-    CHECK(seeds > 0);
+    CHECK(accepted > 0);
   }
 }
 

@@ -1,4 +1,5 @@
-// What the fuzzers check. Each takes any bytes, and throws std::logic_error if a promise is broken.
+// What the fuzzers check. Each takes any bytes, returns whether ciplan accepted them, and throws
+// std::logic_error if a promise is broken.
 // The ordinary tests run the same functions over seeds/, where a fuzzer's findings are kept.
 #pragma once
 
@@ -8,7 +9,7 @@
 #include <string_view>
 
 #include "engine/plan/plan.h"
-#include "formats/json_reader.h"
+#include "formats/json.h"
 #include "formats/yaml.h"
 #include "map/load/load.h"
 #include "report/json/plan_json.h"
@@ -48,7 +49,7 @@ inline void check_plans(const Map& map, std::string_view paths) {
 }
 
 // The map, then after a line of "===" the rows file, and after another the changed paths.
-inline void map_target(std::string_view input) {
+inline bool map_target(std::string_view input) {
   const auto take_part = [&] {
     const std::string_view part = input.substr(0, input.find("\n===\n"));
     input.remove_prefix(std::min(input.size(), part.size() + 5));
@@ -65,15 +66,17 @@ inline void map_target(std::string_view input) {
                 input);
   } catch (const Error& error) {
     check_refusal(error);
+    return false;
   }
+  return true;
 }
 
 // A glob, a directory, and a name below it, one to a line.
-inline void glob_target(std::string_view input) {
+inline bool glob_target(std::string_view input) {
   const std::vector<std::string_view> lines = split(input, '\n');
-  if (lines.size() < 3 || lines[1].empty() || lines[2].empty()) return;
+  if (lines.size() < 3 || lines[1].empty() || lines[2].empty()) return false;
   const std::string path = concat(lines[1], '/', lines[2]);
-  if (normalize_path(path) != path) return;
+  if (normalize_path(path) != path) return false;
   try {
     const Glob glob(lines[0]);
     promise(!glob.covers(lines[1]) || glob.matches(path), "a glob that covers a directory matches what is in it");
@@ -87,17 +90,21 @@ inline void glob_target(std::string_view input) {
             "a star only widens");
   } catch (const Error& error) {
     check_refusal(error);
+    return false;
   }
+  return true;
 }
 
 // Versions, one to a line.
-inline void version_target(std::string_view input) {
+inline bool version_target(std::string_view input) {
   std::vector<Version> versions;
+  bool all_accepted = true;
   for (const std::string_view text : split(input, '\n')) {
     const std::optional<Version> version = parse_version(text, VersionScheme::either);
     promise(version.has_value() ==
                 (parse_version(text, VersionScheme::pep440) || parse_version(text, VersionScheme::semver)),
             "either means one of the two");
+    all_accepted = all_accepted && (version || text.empty());
     if (version && versions.size() < 8) versions.push_back(*version);
   }
   for (const Version& a : versions) {
@@ -106,26 +113,26 @@ inline void version_target(std::string_view input) {
       for (const Version& c : versions) promise(!(a < b && b < c) || a < c, "the order is transitive");
     }
   }
+  return all_accepted && !versions.empty();
 }
 
-inline void receipts_target(std::string_view input) {
+inline bool receipts_target(std::string_view input) {
   Receipts receipts;
   try {
     receipts = parse_receipts("receipts.json", input);
   } catch (const Error& error) {
     check_refusal(error);
+    return false;
   }
   promise(parse_receipts("again.json", receipts_json(receipts)).all() == receipts.all(),
           "receipts survive being written");
   receipts.drop_expired(1'800'000'000, 7);
+  return true;
 }
 
-inline const std::map<std::string, void (*)(std::string_view)>& targets() {
-  static const std::map<std::string, void (*)(std::string_view)> by_name = {{"map", map_target},
-
-                                                                            {"glob", glob_target},
-                                                                            {"version", version_target},
-                                                                            {"receipts", receipts_target}};
+inline const std::map<std::string, bool (*)(std::string_view)>& targets() {
+  static const std::map<std::string, bool (*)(std::string_view)> by_name = {
+      {"map", map_target}, {"glob", glob_target}, {"version", version_target}, {"receipts", receipts_target}};
   return by_name;
 }
 
