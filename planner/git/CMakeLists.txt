@@ -9,7 +9,6 @@ ciplan_folder(git
     history/merge_base.cpp
     history/patch.cpp
     history/tag_coverage.cpp
-    links/link_free_trees.cpp
     links/link_graph.cpp
     links/link_source.cpp
     links/path_resolver.cpp

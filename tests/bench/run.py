@@ -32,7 +32,6 @@ def repository(name: str, write: Callable[[Path], None]) -> Path:
         subprocess.run(["rm", "-rf", WORK / "unfinished"], check=True)
         write(WORK / "unfinished")
         (WORK / "unfinished").rename(folder)
-    output(["git", "read-tree", "HEAD"], folder)  # The index that a checkout leaves.
     return folder
 
 
@@ -56,11 +55,6 @@ def row(case: str, command: list[str], git: list[str], folder: Path, rounds: int
     ours, theirs = milliseconds([command, git], folder, rounds)
     memory = mebibytes(command, folder)
     print(f"| {case} | {ours:.1f} ms | `git {git[1]}` {theirs:.1f} ms | {ours / theirs:.2f} | {memory:.0f} MiB |", flush=True)
-
-
-def row_without_index(git: list[str], folder: Path, rounds: int) -> None:
-    (folder / ".git/index").unlink()
-    row("the same with no index, as in a bare clone", PLAN, git, folder, rounds)
 
 
 def time_turborepo(folder: Path) -> tuple[list[float], int]:
@@ -93,11 +87,9 @@ def main() -> None:
 
     print("| case | ciplan | git | ratio | memory |\n|---|---|---|---|---|")
     row("cuda-python's map, one commit, 1,000 files", PLAN, DIFF, cuda, 200)
-    row_without_index(DIFF, cuda, 200)
     row("2,000 packages, 100,000 files, 20 changed", PLAN, LS_TREE, large, 15)
     row("the same with `symlinks: []`", [*PLAN, "--config", "no-symlinks.yml"], LS_TREE, large, 15)
     row("the same with `--fingerprints`", [*PLAN, "--fingerprints"], LS_TREE, large, 15)
-    row_without_index(LS_TREE, large, 15)
     row("20,000 packages, 1,000,000 files, 200 changed", PLAN, LS_TREE, huge, 5)
     row("2,000 packages, 10,000 files changed", PLAN, DIFF, tenth, 5)
     row("2,000 packages, 100,000 files changed", PLAN, DIFF, rewritten, 5)

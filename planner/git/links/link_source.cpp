@@ -37,8 +37,8 @@ class TargetCache {
 
 class TreeSource : public LinkSource {
  public:
-  TreeSource(const Repository& repository, const ObjectId& tree, const TreeSet* link_free)
-      : tree_(tree), link_free_(link_free), lookups_(repository), walks_(repository), targets_(repository) {}
+  TreeSource(const Repository& repository, const ObjectId& tree)
+      : tree_(tree), lookups_(repository), walks_(repository), targets_(repository) {}
 
   [[nodiscard]] TreeEntry top() const override { return {FileMode::directory, tree_}; }
 
@@ -54,7 +54,7 @@ class TreeSource : public LinkSource {
   }
 
   void find_links(std::string_view directory, const TreeEntry& entry, const Enter& enter, const Visit& visit) override {
-    walks_.walk(entry.id, directory, {visit, enter, true, link_free_});
+    walks_.walk(entry.id, directory, {visit, enter, true});
   }
 
  private:
@@ -80,7 +80,6 @@ class TreeSource : public LinkSource {
   }
 
   ObjectId tree_;
-  const TreeSet* link_free_;
   TreeReader lookups_;
   TreeReader walks_;
   TargetCache targets_;
@@ -125,9 +124,8 @@ class WorkTreeSource : public LinkSource {
 
 }  // namespace
 
-std::unique_ptr<LinkSource> links_in_tree(const Repository& repository, const ObjectId& tree,
-                                          const TreeSet* link_free) {
-  return std::make_unique<TreeSource>(repository, tree, link_free);
+std::unique_ptr<LinkSource> links_in_tree(const Repository& repository, const ObjectId& tree) {
+  return std::make_unique<TreeSource>(repository, tree);
 }
 
 std::unique_ptr<LinkSource> links_in_work_tree(const Repository& repository) {

@@ -32,9 +32,7 @@ class LinkSource {
                           const Visit& visit) = 0;
 };
 
-// The trees in `link_free` are not searched.
-std::unique_ptr<LinkSource> links_in_tree(const Repository& repository, const ObjectId& tree,
-                                          const TreeSet* link_free = nullptr);
+std::unique_ptr<LinkSource> links_in_tree(const Repository& repository, const ObjectId& tree);
 
 // Ids are those of the index, and directories have none.
 std::unique_ptr<LinkSource> links_in_work_tree(const Repository& repository);

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "git/history/diff.h"
-#include "git/links/link_free_trees.h"
 #include "git/links/link_graph.h"
 #include "git/objects/objects.h"
 
@@ -43,9 +42,7 @@ Symlinks::Symlinks(std::shared_ptr<const LinkGraph> graph) : graph_(std::move(gr
 
 Symlinks Symlinks::find(const Repository& repository, const ObjectId& tree, const GlobList* where) {
   if (where != nullptr && where->empty()) return {};
-  // A search that the map narrows can be quicker than reading the index.
-  const TreeSet* link_free = where == nullptr ? &link_free_trees(repository) : nullptr;
-  return Symlinks(std::make_shared<const LinkGraph>(*links_in_tree(repository, tree, link_free), where));
+  return Symlinks(std::make_shared<const LinkGraph>(*links_in_tree(repository, tree), where));
 }
 
 Symlinks Symlinks::find_in_work_tree(const Repository& repository, const GlobList* where) {

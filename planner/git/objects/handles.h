@@ -8,7 +8,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 
 #include "git/repository.h"
 
@@ -48,8 +47,6 @@ struct HashObjectId {
   }
 };
 
-using TreeSet = std::unordered_set<ObjectId, HashObjectId>;
-
 struct Repository::Handles {
   Owned<git_repository, git_repository_free> repository;
   Owned<git_odb, git_odb_free> objects;
@@ -58,7 +55,6 @@ struct Repository::Handles {
   std::string work_tree;
   bool is_partial = false;
   bool has_reftable = false;
-  mutable std::optional<TreeSet> link_free_trees;  // Read when first asked for.
 
   [[nodiscard]] bool setting(const char* name, bool fallback) const;
 };

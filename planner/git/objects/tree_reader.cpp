@@ -64,7 +64,7 @@ void TreeReader::walk(const ObjectId& tree, std::string_view directory, const Wa
 }
 
 void TreeReader::walk_below(const ObjectId& tree, std::string& path, size_t depth, const Walk& how) {
-  if ((how.passed_by != nullptr && how.passed_by->contains(tree)) || (how.enter && !how.enter(path))) return;
+  if (how.enter && !how.enter(path)) return;
   if (!path.empty()) path += '/';
   const size_t prefix = path.size();
   for (TreeCursor cursor = open(tree, depth); !cursor.done(); cursor.advance()) {

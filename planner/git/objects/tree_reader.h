@@ -47,7 +47,6 @@ class TreeReader {
     std::function<void(const TrackedFile&)> visit;
     std::function<bool(std::string_view directory)> enter = {};  // Unset: every directory.
     bool links_only = false;
-    const TreeSet* passed_by = nullptr;
   };
 
   // Visits the files below a tree, which is at the path `directory`.
