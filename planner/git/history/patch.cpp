@@ -1,7 +1,5 @@
 #include "git/history/patch.h"
 
-#include <zlib.h>
-
 #include <algorithm>
 
 #include "git/objects/handles.h"
@@ -33,10 +31,11 @@ std::string patch_name(std::string_view side, std::string_view path) {
   return is_plain ? name : concat('"', name, '"');
 }
 
-std::string text_hunks(std::string_view before, std::string_view after) {
+// What follows the header in libgit2's patch: hunks of text, or a binary patch.
+std::string patch_body(std::string_view before, std::string_view after, bool is_binary) {
   git_diff_options options = {};
   git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
-  options.flags = GIT_DIFF_FORCE_TEXT;
+  options.flags = is_binary ? GIT_DIFF_FORCE_BINARY | GIT_DIFF_SHOW_BINARY : GIT_DIFF_FORCE_TEXT;
   Owned<git_patch, git_patch_free> patch;
   check(git_patch_from_buffers(Out(patch), before.data(), before.size(), "file", after.data(), after.size(), "file",
                                &options),
@@ -45,37 +44,12 @@ std::string text_hunks(std::string_view before, std::string_view after) {
   const Owned<git_buf, git_buf_dispose> owner(&buffer);
   check(git_patch_to_buf(&buffer, patch.get()), "write a patch");
   const std::string_view text(buffer.ptr, buffer.size);
-  return std::string(text.substr(text.find("\n@@ ") + 1));
+  const size_t start = text.find(is_binary ? "\nGIT binary patch\n" : "\n@@ ");
+  if (start == std::string_view::npos) throw Error(Exit::environment, "libgit2 wrote no patch for a changed file");
+  return std::string(text.substr(start + 1));
 }
 
-// A letter for the number of bytes, then five digits for each four of them.
-std::string base85_line(std::string_view bytes) {
-  constexpr std::string_view digits =
-      "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
-  std::string line(1, digits[9 + bytes.size()]);
-  for (size_t start = 0; start < bytes.size(); start += 4) {
-    uint32_t word = 0;
-    for (size_t at = start; at < start + 4; ++at)
-      word = (word << 8U) | (at < bytes.size() ? static_cast<uint8_t>(bytes[at]) : 0U);
-    for (uint32_t weight = 85 * 85 * 85 * 85; weight != 0; weight /= 85) line += digits[word / weight % 85];
-  }
-  return line + '\n';
-}
-
-std::string binary_hunk(std::string_view content) {
-  uLongf size = compressBound(content.size());
-  std::string deflated(size, '\0');
-  if (compress(reinterpret_cast<Bytef*>(deflated.data()), &size, reinterpret_cast<const Bytef*>(content.data()),
-               content.size()) != Z_OK) {
-    throw Error(Exit::environment, "cannot compress a binary file for the patch");
-  }
-  deflated.resize(size);
-  constexpr size_t bytes_per_line = 52;
-  std::string hunk = concat("literal ", content.size(), '\n');
-  for (size_t at = 0; at < size; at += bytes_per_line) hunk += base85_line(deflated.substr(at, bytes_per_line));
-  return hunk + '\n';
-}
-
+// libgit2's header will not do: buffers have no modes, and it leaves a name's final space unquoted.
 std::string patch_header(const FileEdit& edit) {
   const auto& [path, before, after] = edit;
   std::string header = concat("diff --git ", patch_name("a/", path), ' ', patch_name("b/", path), '\n');
@@ -142,10 +116,9 @@ std::string PatchMaker::file_patch(const FileEdit& edit) const {
   const std::string before = edit.before ? content(edit.before->id) : "";
   const std::string after = edit.after ? content(edit.after->id) : "";
   if (before == after) return header;  // An empty file comes or goes.
-  if (is_binary_content(before) || is_binary_content(after))
-    return concat(header, "GIT binary patch\n", binary_hunk(after), binary_hunk(before));
+  if (is_binary_content(before) || is_binary_content(after)) return header + patch_body(before, after, true);
   return concat(header, "--- ", edit.before ? patch_name("a/", edit.path) : "/dev/null", "\n+++ ",
-                edit.after ? patch_name("b/", edit.path) : "/dev/null", '\n', text_hunks(before, after));
+                edit.after ? patch_name("b/", edit.path) : "/dev/null", '\n', patch_body(before, after, false));
 }
 
 }  // namespace ciplan::git
