@@ -8,6 +8,7 @@ ciplan_folder(git
     history/history.cpp
     history/merge_base.cpp
     history/patch.cpp
+    history/revision.cpp
     history/tag_coverage.cpp
     links/link_graph.cpp
     links/link_source.cpp
@@ -15,14 +16,10 @@ ciplan_folder(git
     links/symlinks.cpp
     objects/budget.cpp
     objects/commit.cpp
-    objects/crash_guard.cpp
+    objects/damage_guards.cpp
     objects/handles.cpp
-    objects/loose_objects.cpp
     objects/objects.cpp
-    objects/revision.cpp
-    objects/sha1.cpp
     objects/tree.cpp
-    objects/tree_reader.cpp
     ownership.cpp
     repository.cpp
     worktree/directory_files.cpp

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "git/objects/handles.h"
-#include "git/objects/loose_objects.h"
+#include "git/objects/damage_guards.h"
 #include "git/objects/objects.h"
 #include "git/ownership.h"
 #include "support/paths.h"

@@ -1,3 +1,6 @@
+// How it works. Commits become numbered nodes when they are first met. A range is two walks over them: the first marks
+// the base's ancestors, and the second collects the head's and stops at those marks. It is exact if the second walk
+// meets no absent commit, and each absent commit of the first is an ancestor of all that the second collected.
 #include "git/history/history.h"
 
 #include <algorithm>

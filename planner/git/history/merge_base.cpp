@@ -1,3 +1,8 @@
+// How it works. Each tip puts its mark on its ancestors, newest commit first. A commit with both marks is a candidate,
+// and passes a third mark down: superseded. The walk ends when only superseded commits are waiting, and the candidates
+// that were not superseded are the bases. In a shallow clone the walk also meets absent commits. One that is superseded
+// cannot hide a better base; any other could, so the walk goes on to supersede it, and failing that the answer is
+// "cut off". Last, candidates are compared in pairs, to drop any that is an ancestor of another.
 #include "git/history/merge_base.h"
 
 #include <algorithm>

@@ -1,18 +1,9 @@
-// libgit2 1.5 crashes where a pack's index points past the end of the pack. This names the cause.
+// The part of damage_guards.h that a program turns on for itself.
 #pragma once
 
 namespace ciplan::git {
 
-// From now on, a crash under a `ReadingObject` prints an error about damage and exits with 3. Any other is left as it
-// is.
+// From now on, a crash while an object is read prints an error about damage and exits with 3. Any other is left alone.
 void guard_against_damaged_packs();
-
-class ReadingObject {
- public:
-  ReadingObject();
-  ReadingObject(const ReadingObject&) = delete;
-  ReadingObject& operator=(const ReadingObject&) = delete;
-  ~ReadingObject();
-};
 
 }  // namespace ciplan::git

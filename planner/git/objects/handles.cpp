@@ -3,7 +3,7 @@
 #include <array>
 #include <mutex>
 
-#include "git/objects/loose_objects.h"
+#include "git/objects/damage_guards.h"
 #include "support/text.h"
 
 namespace ciplan::git {

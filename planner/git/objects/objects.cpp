@@ -1,12 +1,29 @@
 #include "git/objects/objects.h"
 
+#include <nettle/sha1.h>
+#include <nettle/version.h>
+
 #include <utility>
 
-#include "git/objects/crash_guard.h"
-#include "git/objects/sha1.h"
+#include "git/objects/damage_guards.h"
 #include "support/text.h"
 
 namespace ciplan::git {
+
+ObjectId sha1(std::initializer_list<std::string_view> parts) {
+  sha1_ctx state = {};
+  sha1_init(&state);
+  for (const std::string_view part : parts) {
+    if (!part.empty()) sha1_update(&state, part.size(), reinterpret_cast<const uint8_t*>(part.data()));
+  }
+  ObjectId id;
+#if NETTLE_VERSION_MAJOR >= 4
+  sha1_digest(&state, id.bytes.data());
+#else
+  sha1_digest(&state, id.bytes.size(), id.bytes.data());
+#endif
+  return id;
+}
 
 std::optional<Object> Object::find(const Repository& repository, const ObjectId& id) {
   const git_oid oid = to_oid(id);

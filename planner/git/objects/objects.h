@@ -1,12 +1,16 @@
-// Raw objects, and what it means when one is absent. Private to this folder.
+// Raw objects, their hash, and what it means when one is absent. Private to this folder.
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string_view>
 
 #include "git/objects/handles.h"
 
 namespace ciplan::git {
+
+// git's hash of the parts, one after another. Nettle's is several times faster than libgit2's.
+ObjectId sha1(std::initializer_list<std::string_view> parts);
 
 class Object {
  public:

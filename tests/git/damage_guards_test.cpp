@@ -1,7 +1,7 @@
 #include <zlib.h>
 
 #include "git/fixtures.h"
-#include "git/objects/sha1.h"
+#include "git/objects/objects.h"
 
 namespace ciplan::git {
 namespace {

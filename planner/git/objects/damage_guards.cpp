@@ -1,6 +1,7 @@
-#include "git/objects/loose_objects.h"
+#include "git/objects/damage_guards.h"
 
 #include <git2/sys/odb_backend.h>
+#include <unistd.h>
 #include <zlib.h>
 #if __has_include(<git2/sys/errors.h>)
 #include <git2/sys/errors.h>
@@ -9,9 +10,11 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <csignal>
 #include <stdexcept>
 #include <vector>
 
+#include "git/objects/crash_guard.h"
 #include "git/objects/handles.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -110,6 +113,21 @@ void add_with_alternates(std::vector<std::string>& directories, const std::strin
   }
 }
 
+thread_local volatile std::sig_atomic_t is_reading_object = 0;
+struct sigaction earlier_action = {};
+
+void on_crash(int signal) {
+  if (is_reading_object == 0) {
+    sigaction(signal, &earlier_action, nullptr);
+    return;  // The fault then happens again.
+  }
+  constexpr std::string_view message =
+      "ciplan: error: the repository is damaged: a pack or its index is corrupt\n"
+      "  hint: run git fsck, or clone it again\n";
+  [[maybe_unused]] const ssize_t nothing_more_to_do = write(STDERR_FILENO, message.data(), message.size());
+  _exit(static_cast<int>(Exit::environment));
+}
+
 }  // namespace
 
 void add_loose_reader(git_odb* database, const std::string& directory) {
@@ -121,5 +139,14 @@ void add_loose_reader(git_odb* database, const std::string& directory) {
   check(git_odb_add_backend(database, reader.get(), loose_reader_priority), "open the repository's objects");
   [[maybe_unused]] const LooseReader* owned_by_database = reader.release();
 }
+
+void guard_against_damaged_packs() {
+  struct sigaction action = {};
+  action.sa_handler = on_crash;
+  sigaction(SIGSEGV, &action, &earlier_action);
+}
+
+ReadingObject::ReadingObject() { is_reading_object = 1; }
+ReadingObject::~ReadingObject() { is_reading_object = 0; }
 
 }  // namespace ciplan::git
