@@ -2,6 +2,7 @@ ciplan_folder(git
   USES support
   LIBRARIES library::libgit2 library::nettle library::zlib
   SOURCES
+    config.cpp
     history/default_branch.cpp
     history/diff.cpp
     history/first_parents.cpp

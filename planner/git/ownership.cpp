@@ -7,7 +7,7 @@
 #include <cctype>
 #include <filesystem>
 
-#include "git/objects/handles.h"
+#include "git/config.h"
 #include "support/text.h"
 
 namespace ciplan::git {
@@ -29,7 +29,9 @@ std::vector<std::string> configured_safe_directories() {
   std::vector<std::string> values;
   OwnedConfig all;
   check(git_config_open_default(Out(all)), "read git's configuration");
-  for (const git_config_level_t level : {GIT_CONFIG_LEVEL_SYSTEM, GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL}) {
+  choose_config_files(all.get(), nullptr);
+  const OwnedFile overrides = add_overrides(all.get(), nullptr, "");
+  for (const git_config_level_t level : {GIT_CONFIG_LEVEL_SYSTEM, GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL, GIT_CONFIG_LEVEL_APP}) {
     OwnedConfig config;
     if (git_config_open_level(Out(config), all.get(), level) < 0) continue;
     Owned<git_config_iterator, git_config_iterator_free> entries;
@@ -44,9 +46,7 @@ std::vector<std::string> configured_safe_directories() {
 
 std::optional<uid_t> foreign_owner(const std::string& path, const Trust& trust) {
   struct stat status = {};
-  if (lstat(path.c_str(), &status) != 0) return std::nullopt;
-  const uid_t user = geteuid();
-  if (status.st_uid == user || (user == 0 && trust.sudo_user == status.st_uid)) return std::nullopt;
+  if (lstat(path.c_str(), &status) != 0 || counts_as_own(status.st_uid, trust)) return std::nullopt;
   return status.st_uid;
 }
 
@@ -58,6 +58,11 @@ std::string as_shell_word(const std::string& text) {
 }
 
 }  // namespace
+
+bool counts_as_own(uint32_t owner, const Trust& trust) {
+  const uint32_t user = trust.user.value_or(geteuid());
+  return owner == user || (user == 0 && trust.sudo_user == owner);
+}
 
 bool is_safe_directory(const std::string& directory, const std::vector<std::string>& values) {
   start_library();

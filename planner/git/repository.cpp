@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "git/config.h"
 #include "git/objects/handles.h"
 #include "git/objects/damage_guards.h"
 #include "git/objects/objects.h"
@@ -14,6 +15,9 @@ namespace ciplan::git {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* without_repository_hint =
+    "list the change with git diff --name-only --no-renames, and pass it to 'ciplan plan --paths-from -'";
 
 std::string without_final_slash(std::string_view path) {
   return std::string(path.size() > 1 && path.ends_with('/') ? path.substr(0, path.size() - 1) : path);
@@ -42,8 +46,7 @@ void refuse_broken_repository(const std::string& start) {
 }
 
 [[noreturn]] void refuse_sha256() {
-  throw Error(Exit::environment, "this repository uses SHA-256 object ids, which libgit2 cannot read",
-              "list the change with git diff --name-only --no-renames, and pass it to 'ciplan plan --paths-from -'");
+  throw Error(Exit::environment, "this repository uses SHA-256 object ids, which libgit2 cannot read", without_repository_hint);
 }
 
 bool is_true(const char* value) {
@@ -53,6 +56,7 @@ bool is_true(const char* value) {
 
 void read_settings(Repository::Handles& handles) {
   check(git_repository_config(Out(handles.config), handles.repository.get()), "read git's configuration");
+  choose_config_files(handles.config.get(), handles.repository.get());
   Owned<git_config_iterator, git_config_iterator_free> entries;
   check(git_config_iterator_new(Out(entries), handles.config.get()), "read git's configuration");
   bool has_worktree_config = false;
@@ -68,11 +72,10 @@ void read_settings(Repository::Handles& handles) {
     }
   }
   entries.reset();
-  if (has_worktree_config) {  // libgit2 before 1.8 does not read this file.
-    const std::string path = concat(git_repository_path(handles.repository.get()), "config.worktree");
-    check(git_config_add_file_ondisk(handles.config.get(), path.c_str(), GIT_CONFIG_LEVEL_APP, nullptr, 1),
-          "read git's configuration");
-  }
+  // libgit2 before 1.8 does not read this file.
+  const std::string worktree_file = concat(git_repository_path(handles.repository.get()), "config.worktree");
+  handles.config_overrides =
+      add_overrides(handles.config.get(), handles.repository.get(), has_worktree_config ? worktree_file : "");
   const char* work_tree = git_repository_workdir(handles.repository.get());
   const bool is_bare = has_worktree_config && git_repository_is_worktree(handles.repository.get()) == 0 &&
                        handles.setting("core.bare", false);
@@ -103,6 +106,10 @@ std::optional<Repository> Repository::discover(const std::string& directory, con
     return std::nullopt;
   }
   if (status < 0 && last_failure().find("'sha256'") != std::string::npos) refuse_sha256();
+  if (status < 0 && last_failure().starts_with("unsupported extension")) {
+    throw Error(Exit::environment, concat("cannot open the repository at ", in_quotes(start), ": ", last_failure()),
+                without_repository_hint);
+  }
   check(status, "open the repository at " + in_quotes(start));
 
   read_settings(*handles);

@@ -3,6 +3,8 @@
 
 #include <doctest/doctest.h>
 
+#include <cstdlib>
+#include <map>
 #include <random>
 #include <string>
 #include <vector>
@@ -18,6 +20,24 @@ using testing::MemoryFiles;
 using testing::MemoryHistory;
 using testing::TempDir;
 using testing::TempRepo;
+
+using Variables = std::map<std::string, std::string>;
+
+// Sets variables in this process, and unsets them at its end.
+class ScopedVariables {
+ public:
+  explicit ScopedVariables(Variables variables) : variables_(std::move(variables)) {
+    for (const auto& [name, value] : variables_) setenv(name.c_str(), value.c_str(), 1);
+  }
+  ScopedVariables(const ScopedVariables&) = delete;
+  ScopedVariables& operator=(const ScopedVariables&) = delete;
+  ~ScopedVariables() {
+    for (const auto& [name, value] : variables_) unsetenv(name.c_str());
+  }
+
+ private:
+  Variables variables_;
+};
 
 // As "file, link:l, link<through:l, swapped:fl, module:m". A plain file has no letters.
 inline std::string describe(const ChangedPaths& changed) {

@@ -26,25 +26,31 @@ TEST_CASE("safe.directory follows git's rules") {
   CHECK_FALSE(allows({"work/repo"}));
 }
 
-// Only root can give a directory away.
-TEST_CASE("another user's repository is read only when it is trusted" * doctest::skip(geteuid() != 0)) {
+TEST_CASE("only root takes on the files of the user who called sudo") {
+  CHECK(counts_as_own(7, {.user = 7}));
+  CHECK(counts_as_own(7, {.sudo_user = 7, .user = 0}));
+  CHECK(counts_as_own(0, {.sudo_user = 7, .user = 0}));
+  CHECK_FALSE(counts_as_own(7, {.user = 0}));
+  CHECK_FALSE(counts_as_own(7, {.sudo_user = 8, .user = 0}));
+  CHECK_FALSE(counts_as_own(7, {.sudo_user = 7, .user = 8}));
+}
+
+TEST_CASE("another user's repository is read only when it is trusted") {
   const TempRepo home;
   home.git({"init", "--quiet", "my repo"});
   home.git({"config", "safe.directory", "*"}, {"my repo"});
   const std::string top = home.path("my repo");
-  const auto open = [&](const Trust& trust) {
+  const auto open = [&](Trust trust) {
+    trust.user = geteuid() + 1;
     testing::use_git_home(home.path());
     std::string failure = failure_of([&] { return Repository::discover(top, trust); });
     testing::use_git_home(testing::sealed_home());
     return failure;
   };
-  const std::string refusal = concat("3: the repository at '", top, "' belongs to another user (uid 1234) | ",
-                                     "if you trust it: git config --global --add safe.directory '", top, "'");
-  REQUIRE(chown((top + "/.git").c_str(), 1234, 1234) == 0);
+  const std::string refusal = concat("3: the repository at '", top, "' belongs to another user (uid ", geteuid(),
+                                     ") | ", "if you trust it: git config --global --add safe.directory '", top, "'");
   CHECK(open({}) == refusal);
   CHECK(open({{top}}) == "no failure");
-  CHECK(open({{}, 1234}) == "no failure");
-  CHECK(open({{}, 1235}) == refusal);
 
   home.write("etc/gitconfig", "[safe]\ndirectory = *\n");
   CHECK(open({}) == "no failure");
@@ -52,6 +58,17 @@ TEST_CASE("another user's repository is read only when it is trusted" * doctest:
   CHECK(open({}) == refusal);
   home.write(".gitconfig", "[include]\npath = more\n");
   home.write("more", "[safe]\ndirectory = ~/my repo\n");
+  CHECK(open({}) == "no failure");
+
+  const ScopedVariables no_global({{"GIT_CONFIG_GLOBAL", "/dev/null"}, {"GIT_CONFIG_NOSYSTEM", "1"}});
+  CHECK(open({}) == refusal);
+  home.git({"config", "extensions.worktreeConfig", "true"}, {"my repo"});
+  home.git({"config", "--worktree", "safe.directory", "*"}, {"my repo"});
+  CHECK(open({}) == refusal);
+  Variables variables;
+  SUBCASE("in another file") { variables = {{"GIT_CONFIG_GLOBAL", home.path("more")}}; }
+  SUBCASE("by git -c") { variables = {{"GIT_CONFIG_PARAMETERS", "'safe.directory'='*'"}}; }
+  const ScopedVariables scope(variables);
   CHECK(open({}) == "no failure");
 }
 

@@ -118,9 +118,11 @@ TEST_CASE("extensions that do not change how objects are read are allowed, and o
   const std::string config = "[core]\nrepositoryformatversion = 1\n[extensions]\n";
   repo.write(".git/config", config + "partialClone = origin\nrelativeWorktrees = true\npreciousObjects = true\n");
   CHECK(repo.open().is_partial());
+  repo.write(".git/config", config + "submodulePathConfig = true\nnoop = 1\nnoop-v1 = 1\n");
+  CHECK(repo.open().work_tree() == repo.path());
   repo.write(".git/config", config + "future = true\n");
   CHECK(failure_of([&] { return repo.open(); }) ==
-        "3: cannot open the repository at '" + repo.path() + "': unsupported extension name extensions.future");
+        "3: cannot open the repository at '" + repo.path() + "': unsupported extension name extensions.future | list the change with git diff --name-only --no-renames, and pass it to 'ciplan plan --paths-from -'");
 }
 
 TEST_CASE("a SHA-256 repository is refused by name") {

@@ -26,7 +26,15 @@ std::vector<std::string> followed_by(std::vector<std::string> first, const std::
   return first;
 }
 
-void seal_git_config() { [[maybe_unused]] static const bool sealed = (use_git_home(sealed_home()), true); }
+void seal_git_config() {
+  static bool is_sealed = false;
+  if (std::exchange(is_sealed, true)) return;
+  use_git_home(sealed_home());
+  for (const char* name : {"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_CONFIG_COUNT",
+                           "GIT_CONFIG_PARAMETERS", "GIT_NO_REPLACE_OBJECTS", "GIT_REPLACE_REF_BASE"}) {
+    unsetenv(name);
+  }
+}
 
 }  // namespace
 
