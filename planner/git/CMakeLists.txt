@@ -20,6 +20,7 @@ ciplan_folder(git
     objects/damage_guards.cpp
     objects/handles.cpp
     objects/objects.cpp
+    objects/replacements.cpp
     objects/tree.cpp
     ownership.cpp
     repository.cpp

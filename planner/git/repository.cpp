@@ -7,6 +7,7 @@
 #include "git/objects/handles.h"
 #include "git/objects/damage_guards.h"
 #include "git/objects/objects.h"
+#include "git/objects/replacements.h"
 #include "git/ownership.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -120,7 +121,9 @@ std::optional<Repository> Repository::discover(const std::string& directory, con
   handles->common_directory = git_repository_commondir(handles->repository.get());
   check(git_repository_odb(Out(handles->objects), handles->repository.get()), "open the repository's objects");
   add_loose_reader(handles->objects.get(), handles->common_directory + "objects");
-  return Repository(std::move(handles));
+  Repository repository(std::move(handles));
+  repository.handles_->replacements = read_replacements(repository);
+  return repository;
 }
 
 Repository::Repository(std::unique_ptr<Handles> handles) : handles_(std::move(handles)) {}

@@ -28,9 +28,14 @@ std::set<ObjectId> reachable_from(const Repository& repository, const ObjectId& 
 
 FirstParents first_parents(const Repository& repository, const std::optional<ObjectId>& excluded, const ObjectId& tip) {
   std::vector<Commit> chain = {repository.commit(tip)};
+  std::set<ObjectId> seen = {tip};  // Replace refs can make a commit its own ancestor.
   while (chain.back().id != excluded && !chain.back().parents.empty()) {
     std::optional<Commit> parent = fetched_commit(repository, chain.back().parents[0]);
     if (!parent) break;
+    if (!seen.insert(parent->id).second) {
+      throw Error(Exit::environment, "replace refs or grafts make " + parent->id.hex() + " its own ancestor",
+                  "see git replace --list");
+    }
     chain.push_back(std::move(*parent));
   }
   auto end = chain.end();

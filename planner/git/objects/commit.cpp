@@ -34,7 +34,7 @@ std::string subject_of(std::string_view message) {
   return subject;
 }
 
-Commit parse_commit(const ObjectId& id, std::string_view text) {
+Commit parse_commit(const Repository& repository, const ObjectId& id, std::string_view text) {
   const auto take_id = [&](std::string_view key) {
     const std::string_view line = take_line(text);
     const auto value = line.starts_with(key) ? parse_object_id(line.substr(key.size())) : std::nullopt;
@@ -47,6 +47,8 @@ Commit parse_commit(const ObjectId& id, std::string_view text) {
     if (line.starts_with("committer ")) commit.time = time_of_signature(line);
   }
   commit.subject = subject_of(text);
+  const auto& grafts = repository.handles().replacements.parents;
+  if (const auto graft = grafts.find(id); graft != grafts.end()) commit.parents = graft->second;
   return commit;
 }
 
@@ -55,11 +57,11 @@ Commit parse_commit(const ObjectId& id, std::string_view text) {
 std::optional<Commit> Repository::find_commit(const ObjectId& id) const {
   const std::optional<Object> object = Object::find(*this, id);
   if (!object || object->type() != GIT_OBJECT_COMMIT) return std::nullopt;
-  return parse_commit(id, object->bytes());
+  return parse_commit(*this, id, object->bytes());
 }
 
 Commit Repository::commit(const ObjectId& id) const {
-  return parse_commit(id, Object::read(*this, id, GIT_OBJECT_COMMIT).bytes());
+  return parse_commit(*this, id, Object::read(*this, id, GIT_OBJECT_COMMIT).bytes());
 }
 
 }  // namespace ciplan::git

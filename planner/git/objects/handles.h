@@ -5,10 +5,12 @@
 
 #include <cstdio>
 #include <cstring>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "git/repository.h"
 
@@ -51,6 +53,11 @@ struct HashObjectId {
   }
 };
 
+struct Replacements {
+  std::map<ObjectId, ObjectId> objects;
+  std::map<ObjectId, std::vector<ObjectId>> parents;  // From info/grafts.
+};
+
 struct Repository::Handles {
   Owned<git_repository, git_repository_free> repository;
   Owned<git_odb, git_odb_free> objects;
@@ -58,6 +65,7 @@ struct Repository::Handles {
   OwnedFile config_overrides;
   std::string common_directory;  // What linked work trees share. With a final slash.
   std::string work_tree;
+  Replacements replacements;
   bool is_partial = false;
   bool has_reftable = false;
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "git/objects/damage_guards.h"
+#include "git/objects/replacements.h"
 #include "support/text.h"
 
 namespace ciplan::git {
@@ -25,7 +26,8 @@ ObjectId sha1(std::initializer_list<std::string_view> parts) {
   return id;
 }
 
-std::optional<Object> Object::find(const Repository& repository, const ObjectId& id) {
+std::optional<Object> Object::find(const Repository& repository, const ObjectId& named) {
+  const ObjectId id = replacement_of(repository, named);
   const git_oid oid = to_oid(id);
   Object object;
   const ReadingObject reading;
@@ -40,7 +42,7 @@ std::optional<Object> Object::find(const Repository& repository, const ObjectId&
 
 Object Object::read(const Repository& repository, const ObjectId& id, git_object_t type) {
   std::optional<Object> object = find(repository, id);
-  if (!object) throw_missing(repository, id, type);
+  if (!object) throw_missing(repository, replacement_of(repository, id), type);
   if (object->type() != type) {
     throw_damaged(concat("object ", id.hex(), " is a ", git_object_type2string(object->type()), ", not a ",
                          git_object_type2string(type)));

@@ -14,8 +14,8 @@ ObjectId sha1(std::initializer_list<std::string_view> parts);
 
 class Object {
  public:
-  // Nothing if it is absent. One that is present and cannot be read is an Error.
-  static std::optional<Object> find(const Repository& repository, const ObjectId& id);
+  // Nothing if it is absent. One that is present and cannot be read is an Error. Replace refs are followed.
+  static std::optional<Object> find(const Repository& repository, const ObjectId& named);
 
   // It must be present, and of this type.
   static Object read(const Repository& repository, const ObjectId& id, git_object_t type);
