@@ -25,6 +25,8 @@ ciplan_folder(git
     ownership.cpp
     repository.cpp
     worktree/directory_files.cpp
+    worktree/ignore_rules.cpp
+    worktree/untracked.cpp
     worktree/work_files.cpp
     worktree/work_tree.cpp
 )

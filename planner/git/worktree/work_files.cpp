@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "git/objects/handles.h"
+#include "git/worktree/untracked.h"
 #include "support/text.h"
 
 namespace ciplan::git {
@@ -50,6 +51,7 @@ class WorkScan {
   WorkFiles run() {
     read_index();
     compare_with_disk();
+    for (const std::string& path : find_untracked(repository_, index_.get())) examine(path, true);
     return std::move(files_);
   }
 
@@ -70,7 +72,7 @@ class WorkScan {
   void compare_with_disk() {
     git_diff_options options = {};
     git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
-    options.flags = GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_RECURSE_UNTRACKED_DIRS | GIT_DIFF_INCLUDE_TYPECHANGE |
+    options.flags = GIT_DIFF_INCLUDE_TYPECHANGE |
                     GIT_DIFF_INCLUDE_UNREADABLE | GIT_DIFF_SKIP_BINARY_CHECK;
     options.ignore_submodules = GIT_SUBMODULE_IGNORE_UNTRACKED;
     Owned<git_diff, git_diff_free> diff;
@@ -80,13 +82,11 @@ class WorkScan {
       const git_diff_delta& delta = *git_diff_get_delta(diff.get(), position);
       const git_index_entry* entry = git_index_get_bypath(index_.get(), delta.new_file.path, 0);
       if (entry != nullptr && is_skipped(*entry)) continue;  // libgit2 calls these deleted.
-      std::string path = delta.new_file.path;
-      const bool is_nested_repository = path.ends_with('/');
-      if (is_nested_repository) path.pop_back();
+      const std::string path = delta.new_file.path;
       if (delta.status == GIT_DELTA_DELETED) {
         files_.erase(path);
       } else {
-        examine(path, is_nested_repository || delta.new_file.mode == GIT_FILEMODE_COMMIT);
+        examine(path, delta.new_file.mode == GIT_FILEMODE_COMMIT);
       }
     }
   }
