@@ -5,11 +5,10 @@ ciplan_folder(advice
     check/coverage.cpp
     check/lint.cpp
     check/lint_globs.cpp
-    init/commands.cpp
-    init/draft.cpp
-    init/draft_rules.cpp
+    init/first_map.cpp
     init/known_files.cpp
     init/map_text.cpp
+    init/rules.cpp
     init/used_files.cpp
     init/workflow.cpp
 )

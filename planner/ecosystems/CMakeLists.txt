@@ -2,14 +2,21 @@ ciplan_folder(ecosystems
   USES formats
   SOURCES
     cargo/cargo.cpp
-    code_references.cpp
+    cargo/manifests.cpp
+    cargo/sources.cpp
+    commands.cpp
     discovery.cpp
     document.cpp
+    ecosystem.cpp
     go/go.cpp
+    go/manifests.cpp
+    go/sources.cpp
     manifest.cpp
+    npm/manifests.cpp
     npm/npm.cpp
+    python/manifests.cpp
     python/python.cpp
-    python/python_requirements.cpp
+    python/requirements.cpp
     python/setuptools.cpp
     source_tree.cpp
     survey.cpp

@@ -1,65 +1,39 @@
 #include "ecosystems/discovery.h"
 
 #include <algorithm>
-#include <array>
 
-#include "ecosystems/readers.h"
+#include "ecosystems/ecosystem.h"
 #include "support/paths.h"
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 namespace {
 
-struct ManifestName {
-  std::string_view name;
-  Ecosystem ecosystem;
-};
-
-// In one directory, the first of an ecosystem is its main file.
-constexpr std::array<ManifestName, 10> manifest_names = {{
-    {"pyproject.toml", Ecosystem::python},
-    {"setup.py", Ecosystem::python},
-    {"setup.cfg", Ecosystem::python},
-    {"package.json", Ecosystem::npm},
-    {"package.yaml", Ecosystem::npm},
-    {"pnpm-workspace.yaml", Ecosystem::npm},
-    {"lerna.json", Ecosystem::npm},
-    {"Cargo.toml", Ecosystem::cargo},
-    {"go.mod", Ecosystem::go},
-    {"go.work", Ecosystem::go},
-}};
-
-const ManifestName* find_manifest_name(std::string_view path) {
-  const auto* found = std::ranges::find(manifest_names, file_name(path), &ManifestName::name);
-  return found == manifest_names.end() ? nullptr : found;
-}
-
 bool is_installed(std::string_view directory) {
-  return std::ranges::any_of(split(directory, '/'), [](std::string_view name) {
-    return name == "node_modules" || name == "bower_components" || name == "site-packages";
-  });
-}
-
-// Haskell's hpack has a file of the same name.
-bool is_foreign_package_yaml(const SourceTree& tree, std::string_view path) {
-  if (file_name(path) != "package.yaml") return false;
-  for (std::string_view directory = parent_directory(path);; directory = parent_directory(directory)) {
-    if (tree.has(join_path(directory, "pnpm-workspace.yaml"))) return false;
-    if (directory.empty()) return true;
+  for (const std::string_view name : split(directory, '/')) {
+    for (const Ecosystem& ecosystem : all_ecosystems()) {
+      if (std::ranges::count(ecosystem.installed_folders, name) != 0) return true;
+    }
   }
+  return false;
 }
 
 }  // namespace
 
-std::map<Site, std::string> find_manifests(const SourceTree& tree) {
-  std::map<Site, std::string> sites;
+std::map<ProjectKey, std::string> find_manifests(const SourceTree& tree) {
+  std::map<ProjectKey, std::string> manifests;
   for (const std::string& path : tree.paths()) {
-    const ManifestName* kind = find_manifest_name(path);
-    if (kind == nullptr || is_installed(parent_directory(path)) || is_foreign_package_yaml(tree, path)) continue;
-    std::string& main = sites[{std::string(parent_directory(path)), kind->ecosystem}];
-    if (main.empty() || kind < find_manifest_name(main)) main = path;
+    const std::string_view name = file_name(path);
+    for (const Ecosystem& ecosystem : all_ecosystems()) {
+      const Ecosystem::Names& names = ecosystem.manifest_names;
+      const auto rank = std::ranges::find(names, name);
+      if (rank == names.end() || is_installed(parent_directory(path))) continue;
+      if (ecosystem.is_foreign != nullptr && ecosystem.is_foreign(tree, path)) continue;
+      std::string& main = manifests[{std::string(parent_directory(path)), &ecosystem}];
+      if (rank < std::ranges::find(names, file_name(main))) main = path;
+    }
   }
-  return sites;
+  return manifests;
 }
 
 bool looks_like_fixture(std::string_view directory) {
@@ -71,11 +45,10 @@ bool looks_like_fixture(std::string_view directory) {
                              [](std::string_view name) { return names.matches(lowercase(name)); });
 }
 
-Manifest read_manifest(const SourceTree& tree, const Site& site, const std::string& path) {
-  constexpr std::array readers = {read_python, read_npm, read_cargo, read_go};
-  Manifest manifest{site.second, site.first, path};
+Manifest read_manifest(const SourceTree& tree, const ProjectKey& key, const std::string& path) {
+  Manifest manifest{key.second, key.first, path};
   try {
-    readers.at(static_cast<size_t>(site.second))(tree, manifest);
+    key.second->read(tree, manifest);
   } catch (const Error& error) {
     manifest.errors = error.problems();
     for (Problem& problem : manifest.errors) {
@@ -85,4 +58,4 @@ Manifest read_manifest(const SourceTree& tree, const Site& site, const std::stri
   return manifest;
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

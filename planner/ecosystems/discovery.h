@@ -9,17 +9,18 @@
 #include "ecosystems/manifest.h"
 #include "ecosystems/source_tree.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 
-using Site = std::pair<std::string, Ecosystem>;  // A directory, and a package manager that it has files for.
+using ProjectKey =
+    std::pair<std::string, const Ecosystem*>;  // A directory, and a package manager that it has files for.
 
-// The main file of each site. A directory comes before those below it. Installed packages are left out.
-std::map<Site, std::string> find_manifests(const SourceTree& tree);
+// The main file of each project. A directory comes before those below it. Installed packages are left out.
+std::map<ProjectKey, std::string> find_manifests(const SourceTree& tree);
 
 // Whether a name along the directory marks fixtures, examples, templates or vendored code.
 bool looks_like_fixture(std::string_view directory);
 
 // What fails goes into the manifest's `errors`.
-Manifest read_manifest(const SourceTree& tree, const Site& site, const std::string& path);
+Manifest read_manifest(const SourceTree& tree, const ProjectKey& key, const std::string& path);
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

@@ -7,7 +7,7 @@
 #include "formats/yaml.h"
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 namespace {
 
 Value parse_by_name(const SourceFile& file) {
@@ -100,4 +100,4 @@ Place place_of_offset(std::string_view text, size_t offset) {
           static_cast<uint32_t>(before.size() - (before.rfind('\n') + 1) + 1)};
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

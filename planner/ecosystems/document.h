@@ -10,7 +10,7 @@
 #include "ecosystems/source_tree.h"
 #include "formats/value.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 
 class Document {
  public:
@@ -45,4 +45,4 @@ class Document {
 // Not known beyond the first 128 KiB.
 Place place_of_offset(std::string_view text, size_t offset);
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

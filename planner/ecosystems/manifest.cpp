@@ -5,7 +5,7 @@
 #include "support/paths.h"
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 namespace {
 
 // Patterns are matched against a file in the directory, so that `a/**` takes in `a` itself.
@@ -23,14 +23,9 @@ void add_directory_pattern(GlobList& list, std::string_view directory, std::stri
 
 }  // namespace
 
-std::string_view name_of(Ecosystem ecosystem) {
-  constexpr std::array<std::string_view, 4> names = {"python", "npm", "cargo", "go"};
-  return names.at(static_cast<size_t>(ecosystem));
-}
-
-std::string_view name_of(Need need) {
+std::string_view name_of(Purpose purpose) {
   constexpr std::array<std::string_view, 3> names = {"test", "runtime", "build"};
-  return names.at(static_cast<size_t>(need));
+  return names.at(static_cast<size_t>(purpose));
 }
 
 void Workspace::include(std::string_view directory, std::string_view pattern) {
@@ -64,4 +59,4 @@ bool is_relative_path(std::string_view written) {
   return first == "." || first == "..";
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

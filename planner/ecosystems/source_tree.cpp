@@ -5,7 +5,7 @@
 
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 
 SourceTree::SourceTree(std::vector<std::string> paths, Reader reader)
     : paths_(std::move(paths)), reader_(std::move(reader)) {
@@ -28,4 +28,4 @@ SourceFile SourceTree::read(const std::string& path) const { return {path, decod
 
 std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

@@ -9,7 +9,7 @@
 
 #include "support/error.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 
 class SourceTree {
  public:
@@ -33,4 +33,9 @@ class SourceTree {
 
 std::string_view file_name(std::string_view path);
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems
+
+// The former name, until the commands use the new one.
+namespace ciplan::manifests {
+using ecosystems::SourceTree;
+}

@@ -1,15 +1,13 @@
 #include "ecosystems/survey.h"
 
 #include <algorithm>
-#include <array>
 #include <functional>
 
-#include "ecosystems/code_references.h"
 #include "ecosystems/discovery.h"
 #include "support/paths.h"
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 namespace {
 
 bool is_development_extra(std::string_view extra) {
@@ -19,12 +17,12 @@ bool is_development_extra(std::string_view extra) {
 
 class Surveyor {
  public:
-  Surveyor(const SourceTree& tree, const SurveyOptions& options) : tree_(tree), sites_(find_manifests(tree)) {
-    std::erase_if(sites_, [&](const auto& site) { return options.excluded.matches(site.second); });
+  Surveyor(const SourceTree& tree, const SurveyOptions& options) : tree_(tree), manifests_(find_manifests(tree)) {
+    std::erase_if(manifests_, [&](const auto& key) { return options.excluded.matches(key.second); });
     const std::set<std::string> roots(options.roots.begin(), options.roots.end());
-    for (const auto& [site, path] : sites_) {
-      if (roots.contains(site.first) || (!looks_like_fixture(site.first) && !is_left_out_of_workspace(site, path))) {
-        keep(site);
+    for (const auto& [key, path] : manifests_) {
+      if (roots.contains(key.first) || (!looks_like_fixture(key.first) && !is_left_out_of_workspace(key, path))) {
+        keep(key);
       }
     }
   }
@@ -38,39 +36,39 @@ class Surveyor {
       if (!manifest.name.empty()) named_[{manifest.name, manifest.ecosystem}].push_back(index);
     }
     for (size_t index = 0; index < projects_.size(); ++index) {
-      add_go_imports(index);
+      add_imports(index);
       for (const Requirement& requirement : projects_[index].manifest.requirements) link(index, requirement);
     }
     weaken_unused_extras();
     Survey survey{std::move(projects_), {}};
-    for (const auto& [site, path] : sites_) {
-      if (!kept_.contains(site)) survey.passed_over.push_back(path);
+    for (const auto& [key, path] : manifests_) {
+      if (!kept_.contains(key)) survey.passed_over.push_back(path);
     }
     return survey;
   }
 
  private:
-  [[nodiscard]] bool is_left_out_of_workspace(const Site& site, const std::string& path) const {
+  [[nodiscard]] bool is_left_out_of_workspace(const ProjectKey& key, const std::string& path) const {
     const auto excludes = [&](size_t root) {
       const Manifest& manifest = projects_[root].manifest;
-      return manifest.ecosystem == site.second && is_within(site.first, manifest.directory) &&
-             manifest.workspace->excludes(site.first);
+      return manifest.ecosystem == key.second && is_within(key.first, manifest.directory) &&
+             manifest.workspace->excludes(key.first);
     };
-    return std::ranges::any_of(workspaces_, excludes) && !read_manifest(tree_, site, path).workspace;
+    return std::ranges::any_of(workspaces_, excludes) && !read_manifest(tree_, key, path).workspace;
   }
 
   // Reads a manifest, and those of its workspace's members.
-  size_t keep(const Site& first) {
-    std::vector<Site> waiting = {first};
+  size_t keep(const ProjectKey& first) {
+    std::vector<ProjectKey> waiting = {first};
     for (size_t next = 0; next < waiting.size(); ++next) {
-      const Site site = waiting[next];
-      if (!kept_.emplace(site, projects_.size()).second) continue;
-      projects_.push_back({read_manifest(tree_, site, sites_.at(site))});
+      const ProjectKey key = waiting[next];
+      if (!kept_.emplace(key, projects_.size()).second) continue;
+      projects_.push_back({read_manifest(tree_, key, manifests_.at(key))});
       const std::optional<Workspace>& workspace = projects_.back().manifest.workspace;
       if (!workspace) continue;
       workspaces_.push_back(projects_.size() - 1);
-      for (const auto& [other, path] : sites_) {
-        if (other.second == site.second && workspace->includes(other.first)) waiting.push_back(other);
+      for (const auto& [other, path] : manifests_) {
+        if (other.second == key.second && workspace->includes(other.first)) waiting.push_back(other);
       }
     }
     return kept_.at(first);
@@ -82,8 +80,7 @@ class Surveyor {
       const Manifest& root = projects_[index].manifest;
       if (root.ecosystem != member.ecosystem) continue;
       if (root.directory == member.workspace_directory.value_or(member.directory)) return index;
-      // Cargo needs no list: a crate belongs to the nearest workspace above it.
-      const bool implied = member.ecosystem == Ecosystem::cargo && is_within(member.directory, root.directory) &&
+      const bool implied = root.workspace->takes_all_below && is_within(member.directory, root.directory) &&
                            !root.workspace->excludes(member.directory);
       if (!implied && !root.workspace->includes(member.directory)) continue;
       if (!nearest || root.directory.size() > projects_[*nearest].manifest.directory.size()) nearest = index;
@@ -92,12 +89,12 @@ class Surveyor {
   }
 
   static void locate(Requirement& requirement, Manifest& manifest, const Manifest& root) {
-    if (manifest.ecosystem == Ecosystem::cargo && requirement.in_workspace) {
+    if (requirement.inherited) {
       const auto inherited = root.inheritable.find(requirement.name);
       if (inherited == root.inheritable.end()) return;
       requirement.name = inherited->second.name;
       requirement.path = inherited->second.path;
-      requirement.in_workspace = false;
+      requirement.inherited = false;
     }
     for (const Manifest* source : {static_cast<const Manifest*>(&manifest), &root}) {
       const auto redirect = source->redirects.find(requirement.name);
@@ -106,12 +103,12 @@ class Surveyor {
   }
 
   // The package manager's own manifest in that directory, or else any other's.
-  std::vector<size_t> keep_at(const std::string& directory, Ecosystem ecosystem) {
-    if (sites_.contains({directory, ecosystem})) return {keep({directory, ecosystem})};
+  std::vector<size_t> keep_at(const std::string& directory, const Ecosystem* ecosystem) {
+    if (manifests_.contains({directory, ecosystem})) return {keep({directory, ecosystem})};
     std::vector<size_t> found;
-    for (auto site = sites_.lower_bound({directory, Ecosystem{}}); site != sites_.end(); ++site) {
-      if (site->first.first != directory) break;
-      found.push_back(keep(site->first));
+    for (auto key = manifests_.lower_bound({directory, all_ecosystems().data()}); key != manifests_.end(); ++key) {
+      if (key->first.first != directory) break;
+      found.push_back(keep(key->first));
     }
     return found;
   }
@@ -129,37 +126,34 @@ class Surveyor {
   // Whether no deeper manifest of the same package manager holds the file.
   [[nodiscard]] bool is_own_file(const Manifest& manifest, std::string_view path) const {
     for (path = parent_directory(path); path != manifest.directory; path = parent_directory(path)) {
-      if (sites_.contains({std::string(path), manifest.ecosystem})) return false;
+      if (manifests_.contains({std::string(path), manifest.ecosystem})) return false;
     }
     return true;
   }
 
   [[nodiscard]] bool is_package(const Manifest& manifest) const {
-    if (manifest.role != Role::package_if_code) return manifest.role == Role::package;
-    static const Glob python_code("{*.py,*/__init__.py,{src,test,tests}/**/*.py}");
-    static const Glob npm_code(
-        "{index.*,{src,lib,app,pages,test,tests}/**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}}");
-    const Glob& code = manifest.ecosystem == Ecosystem::python ? python_code : npm_code;
+    if (manifest.only_with_code.empty()) return manifest.is_package;
+    const Glob code(manifest.only_with_code);
     return std::ranges::any_of(tree_.below(manifest.directory), [&](const std::string& path) {
       return code.matches(path_below(path, manifest.directory)) && is_own_file(manifest, path);
     });
   }
 
-  // Under go.work, a module can import another without requiring it.
-  void add_go_imports(size_t index) {
+  // In a workspace, a package can import another without requiring it.
+  void add_imports(size_t index) {
     Manifest& manifest = projects_[index].manifest;
-    if (manifest.ecosystem != Ecosystem::go || !projects_[index].workspace || !projects_[index].is_package) return;
-    static const Glob not_compiled("**/{vendor,testdata,[._]*}/**");
-    std::set<std::pair<std::string, Need>> known;
+    if (manifest.ecosystem->imports == nullptr || !projects_[index].workspace || !projects_[index].is_package) return;
+    std::set<std::pair<std::string, Purpose>> known;
     for (const std::string& path : tree_.below(manifest.directory)) {
-      if (!path.ends_with(".go") || not_compiled.matches(path_below(path, manifest.directory))) continue;
+      if (!path.ends_with(manifest.ecosystem->source_suffix)) continue;
       if (!is_own_file(manifest, path)) continue;
       try {
-        for (Requirement& import : go_imports(tree_.read(path))) {
-          while (!import.name.empty() && !named_.contains({import.name, Ecosystem::go})) {
+        for (Requirement& import :
+             manifest.ecosystem->imports(tree_.read(path), path_below(path, manifest.directory))) {
+          while (!import.name.empty() && !named_.contains({import.name, manifest.ecosystem})) {
             import.name.resize(parent_directory(import.name).size());
           }
-          if (known.emplace(import.name, import.need).second) manifest.requirements.push_back(std::move(import));
+          if (known.emplace(import.name, import.purpose).second) manifest.requirements.push_back(std::move(import));
         }
       } catch (const Error& error) {
         manifest.warnings.push_back(error.problems().front());
@@ -169,9 +163,8 @@ class Surveyor {
 
   [[nodiscard]] std::vector<size_t> find_by_name(size_t index, const std::string& name) const {
     const Project& project = projects_[index];
-    // Without a path, a crate comes from a registry, whatever the repository holds.
     const auto found = named_.find({name, project.manifest.ecosystem});
-    if (found == named_.end() || project.manifest.ecosystem == Ecosystem::cargo) return {};
+    if (found == named_.end() || !project.manifest.ecosystem->resolves_names) return {};
     std::vector<size_t> candidates = found->second;
     const auto prefer = [&](const auto& wanted) {
       if (std::ranges::any_of(candidates, wanted)) std::erase_if(candidates, std::not_fn(wanted));
@@ -206,19 +199,19 @@ class Surveyor {
     }
     if (!requirement.path) targets = find_by_name(index, requirement.name);
     if (targets.empty() && !requirement.path) {
-      if (requirement.in_workspace && !has_unread_manifest()) {
+      if ((requirement.in_workspace || requirement.inherited) && !has_unread_manifest()) {
         warn(concat(in_quotes(requirement.name), " is to come from the workspace, which does not have it"));
       }
       return;
     }
     const bool itself = targets == std::vector{index};
-    const bool for_development = requirement.need == Need::test || is_development_extra(requirement.of_extra);
+    const bool for_development = requirement.purpose == Purpose::test || is_development_extra(requirement.of_extra);
     if (std::ranges::any_of(requirement.extras, is_development_extra) && !(itself && for_development)) {
       asked_for_development_extra_.insert(targets.begin(), targets.end());
     }
     if (itself) return;
     for (const size_t target : targets) projects_[target].is_package = true;
-    projects_[index].links.push_back({std::move(requirement), std::move(targets)});
+    projects_[index].dependencies.push_back({std::move(requirement), std::move(targets)});
   }
 
   [[nodiscard]] bool has_unread_manifest() const {
@@ -229,18 +222,18 @@ class Surveyor {
   void weaken_unused_extras() {
     for (size_t index = 0; index < projects_.size(); ++index) {
       if (asked_for_development_extra_.contains(index)) continue;
-      for (Link& link : projects_[index].links) {
-        if (is_development_extra(link.requirement.of_extra)) link.requirement.need = Need::test;
+      for (LocalDependency& dependency : projects_[index].dependencies) {
+        if (is_development_extra(dependency.requirement.of_extra)) dependency.requirement.purpose = Purpose::test;
       }
     }
   }
 
   const SourceTree& tree_;
-  std::map<Site, std::string> sites_;
-  std::map<Site, size_t> kept_;
+  std::map<ProjectKey, std::string> manifests_;
+  std::map<ProjectKey, size_t> kept_;
   std::vector<Project> projects_;
   std::vector<size_t> workspaces_;
-  std::map<std::pair<std::string, Ecosystem>, std::vector<size_t>> named_;
+  std::map<std::pair<std::string, const Ecosystem*>, std::vector<size_t>> named_;
   std::set<size_t> asked_for_development_extra_;
 };
 
@@ -250,21 +243,16 @@ Survey survey_repository(const SourceTree& tree, const SurveyOptions& options) {
   return Surveyor(tree, options).finish();
 }
 
-bool is_toolbox(const Project& project) {
-  return project.manifest.ecosystem == Ecosystem::npm && project.manifest.workspace && !project.is_package;
+bool lends_dependencies(const Project& project) {
+  return project.manifest.ecosystem->lends_root_dependencies && project.manifest.workspace && !project.is_package;
 }
 
 std::vector<std::string> workspace_files(const SourceTree& tree, const Manifest& root) {
-  constexpr std::array<std::string_view, 4> names = {
-      "pyproject.toml uv.lock uv.toml .python-version",
-      "package.json package-lock.json npm-shrinkwrap.json yarn.lock .yarnrc.yml pnpm-workspace.yaml pnpm-lock.yaml "
-      "bun.lock bun.lockb lerna.json .npmrc",
-      "Cargo.toml Cargo.lock rust-toolchain rust-toolchain.toml .cargo/config.toml", "go.work go.work.sum"};
   std::vector<std::string> paths;
-  for (const std::string_view name : split(names.at(static_cast<size_t>(root.ecosystem)), ' ')) {
+  for (const std::string& name : root.ecosystem->workspace_files) {
     if (std::string path = join_path(root.directory, name); tree.has(path)) paths.push_back(std::move(path));
   }
   return paths;
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

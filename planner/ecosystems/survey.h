@@ -5,13 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "ecosystems/manifest.h"
-#include "ecosystems/source_tree.h"
+#include "ecosystems/ecosystem.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 
 // A requirement that something in the repository meets.
-struct Link {
+struct LocalDependency {
   Requirement requirement;
   std::vector<size_t> projects = {};  // Several if they share the name. None if its path holds no package.
 };
@@ -20,7 +19,7 @@ struct Project {
   Manifest manifest;
   bool is_package = false;
   std::optional<size_t> workspace = {};  // The project whose workspace it belongs to, which may be itself.
-  std::vector<Link> links = {};
+  std::vector<LocalDependency> dependencies = {};
 };
 
 struct Survey {
@@ -36,10 +35,10 @@ struct SurveyOptions {
 // A manifest that cannot be read is still a project, with `errors`.
 Survey survey_repository(const SourceTree& tree, const SurveyOptions& options = {});
 
-// Whether it is the root of an npm workspace and no package: every member can load what it depends on.
-bool is_toolbox(const Project& project);
+// Whether it is the root of a workspace and no package, and every member can load what it depends on.
+bool lends_dependencies(const Project& project);
 
 // The lockfiles and settings beside the root of a workspace, which all its members depend on.
 std::vector<std::string> workspace_files(const SourceTree& tree, const Manifest& root);
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

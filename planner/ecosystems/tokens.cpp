@@ -6,52 +6,34 @@
 
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 namespace {
 
 bool is_word_byte(char byte) { return std::isalnum(static_cast<uint8_t>(byte)) != 0 || byte == '_'; }
 
-struct Quotes {
-  size_t opening = 0;  // Its length; 0 if no string starts here.
-  std::string closing = {};
-  bool escapes = true;
-};
-
-Quotes quotes_at(std::string_view rest, Language language) {
-  if (language == Language::python && (rest.starts_with(R"(""")") || rest.starts_with("'''"))) {
-    return {3, std::string(rest.substr(0, 3))};
-  }
-  if (language == Language::go && rest[0] == '`') return {1, "`", false};
-  if (language == Language::rust && (rest[0] == 'r' || rest.starts_with("br"))) {
-    const size_t letters = rest.find('r') + 1;
-    const size_t quote = rest.find_first_not_of('#', letters);
-    if (quote < rest.size() && rest[quote] == '"') return {quote + 1, '"' + std::string(quote - letters, '#'), false};
-  }
-  // In Rust a lone apostrophe starts a lifetime.
-  const bool character = language != Language::rust || (rest.size() > 2 && (rest[1] == '\\' || rest[2] == '\''));
-  if (rest[0] == '"' || (rest[0] == '\'' && character)) return {1, std::string(1, rest[0])};
-  return {};
-}
-
 // 0 if no comment starts here.
-size_t comment_length(std::string_view rest, Language language) {
-  if (rest.starts_with(language == Language::python ? "#" : "//")) return std::min(rest.find('\n'), rest.size());
-  if (language == Language::python || !rest.starts_with("/*")) return 0;
+size_t comment_length(std::string_view rest, const Syntax& syntax) {
+  if (rest.starts_with(syntax.line_comment)) return std::min(rest.find('\n'), rest.size());
+  if (!syntax.has_block_comments || !rest.starts_with("/*")) return 0;
   return std::min(rest.find("*/", 2), rest.size() - 2) + 2;
 }
 
 }  // namespace
 
-std::vector<Token> tokenize(std::string_view text, Language language) {
+Quotes plain_quotes_at(std::string_view rest) {
+  return rest[0] == '"' || rest[0] == '\'' ? Quotes{1, std::string(1, rest[0])} : Quotes{};
+}
+
+std::vector<Token> tokenize(std::string_view text, const Syntax& syntax) {
   std::vector<Token> tokens;
   for (size_t at = 0; at < text.size();) {
     const std::string_view rest = text.substr(at);
-    size_t length = comment_length(rest, language);
+    size_t length = comment_length(rest, syntax);
     if (length != 0) {
       at += length;
       continue;
     }
-    if (const Quotes quotes = quotes_at(rest, language); quotes.opening != 0) {
+    if (const Quotes quotes = syntax.quotes_at(rest); quotes.opening != 0) {
       length = quotes.opening;
       while (length < rest.size() && !rest.substr(length).starts_with(quotes.closing)) {
         length += quotes.escapes && rest[length] == '\\' ? 2U : 1U;
@@ -65,7 +47,7 @@ std::vector<Token> tokenize(std::string_view text, Language language) {
       length = 2;
     } else {
       length = 1;
-      if (!trim(rest.substr(0, 1)).empty() || (rest[0] == '\n' && language == Language::python)) {
+      if (!trim(rest.substr(0, 1)).empty() || (rest[0] == '\n' && syntax.keeps_line_feeds)) {
         tokens.push_back({Token::Kind::mark, rest.substr(0, 1), at});
       }
     }
@@ -74,4 +56,4 @@ std::vector<Token> tokenize(std::string_view text, Language language) {
   return tokens;
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

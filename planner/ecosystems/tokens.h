@@ -1,13 +1,28 @@
-// Just enough of a lexer to find names and string literals in Python, Go and Rust, without running them.
+// Just enough of a lexer to find names and string literals in source code, without running it.
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 
-enum class Language : uint8_t { python, go, rust };
+struct Quotes {
+  size_t opening = 0;  // Its length; 0 if no string starts here.
+  std::string closing = {};
+  bool escapes = true;
+};
+
+struct Syntax {
+  Quotes (*quotes_at)(std::string_view rest);
+  std::string_view line_comment = "//";
+  bool has_block_comments = true;
+  bool keeps_line_feeds = false;  // As marks.
+};
+
+// A string between ' or ".
+Quotes plain_quotes_at(std::string_view rest);
 
 struct Token {
   enum class Kind : uint8_t { word, string, mark };
@@ -22,7 +37,7 @@ struct Token {
   [[nodiscard]] bool closes() const { return is(")") || is("]") || is("}"); }
 };
 
-// Comments and blanks are dropped, but in Python a line feed is a mark. The tokens point into the text.
-std::vector<Token> tokenize(std::string_view text, Language language);
+// Comments and blanks are dropped. The tokens point into the text.
+std::vector<Token> tokenize(std::string_view text, const Syntax& syntax);
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

@@ -9,23 +9,23 @@ namespace ciplan::testing {
 namespace {
 
 std::string audited(const std::string& yaml, const Files& files) {
-  const Findings findings = manifests::audit_map(load_map({"map", "version: 1\n" + yaml}), tree_of(files)).findings;
+  const Findings findings = audit_map(load_map({"map", "version: 1\n" + yaml}), tree_of(files)).findings;
   std::string text;
   for (const Problem& error : findings.errors) text += concat(error.file, ": error: ", error.message, '\n');
   for (const Problem& warning : findings.warnings) text += concat(warning.file, ": ", warning.message, '\n');
   return text;
 }
 
-Files app_needing_lib(const std::string& need) {
+Files app_needing_lib(const std::string& purpose) {
   const std::map<std::string, std::string> tables = {{"build", "[build-system]\nrequires = ['lib']"},
                                                      {"runtime", "dependencies = ['lib']"},
                                                      {"test", "[dependency-groups]\ndev = ['lib']"}};
-  return {{"app/pyproject.toml", pyproject("app", tables.at(need))}, {"lib/pyproject.toml", pyproject("lib")}};
+  return {{"app/pyproject.toml", pyproject("app", tables.at(purpose))}, {"lib/pyproject.toml", pyproject("lib")}};
 }
 
 TEST_CASE("a dependency that the map lacks is an error at its line, with the fix") {
   const Map map = load_map({"map", "version: 1\npackages:\n  app: {root: app}\n  core: {root: lib}"});
-  const std::vector<Problem> errors = manifests::audit_map(map, tree_of(app_needing_lib("runtime"))).findings.errors;
+  const std::vector<Problem> errors = audit_map(map, tree_of(app_needing_lib("runtime"))).findings.errors;
   REQUIRE(errors.size() == 1);
   CHECK(render(errors[0], "error") ==
         "app/pyproject.toml:3:17: error: 'app' needs 'core' at run time, but the map lacks that dependency\n"
@@ -34,14 +34,14 @@ TEST_CASE("a dependency that the map lacks is an error at its line, with the fix
 
 TEST_CASE("a chain of edges stands for a dependency when it selects the same work") {
   const std::vector<std::string> kinds = {"test", "runtime", "build"};
-  for (size_t need = 0; need < kinds.size(); ++need) {
+  for (size_t purpose = 0; need < kinds.size(); ++purpose) {
     for (size_t first = 0; first < kinds.size(); ++first) {
       for (const std::string second : {"", "test", "runtime", "build"}) {
         const std::string yaml =
             concat("packages: {lib: {root: lib}, app: {root: app, depends: {", second.empty() ? "lib" : "mid", ": ",
                    kinds[first], "}}", second.empty() ? "" : ", mid: {depends: {lib: " + second + "}}", '}');
         CAPTURE(yaml);
-        CHECK(audited(yaml, app_needing_lib(kinds[need])).empty() == (first >= need && second != "test"));
+        CHECK(audited(yaml, app_needing_lib(kinds[need])).empty() == (first >= purpose && second != "test"));
       }
     }
   }

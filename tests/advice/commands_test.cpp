@@ -1,4 +1,4 @@
-#include "advice/init/commands.h"
+#include "advice/init/first_map.h"
 
 #include <doctest/doctest.h>
 
@@ -9,11 +9,11 @@ namespace {
 
 // Of the package in app/.
 std::map<std::string, std::string> app_commands(const Files& files) {
-  const manifests::SourceTree tree = tree_of(files);
-  const manifests::Survey survey = survey_repository(tree);
-  manifests::Draft draft = draft_map(tree, survey);
-  add_commands(draft, tree, survey);
-  return draft.packages.at(draft.owner_of("app").value()).commands;
+  const ecosystems::SourceTree tree = tree_of(files);
+  const ecosystems::Survey survey = survey_repository(tree);
+  FirstMap map = make_first_map(tree, survey);
+  add_commands(map, tree, survey);
+  return map.packages.at(map.owner_of("app").value()).commands;
 }
 
 TEST_CASE("a directory with several manifests runs the commands of each") {

@@ -20,7 +20,7 @@ TEST_CASE("fixtures, examples and vendored code are passed over unread") {
 
 TEST_CASE("the caller can add a root, or exclude a manifest") {
   const Files files = {{"examples/a/go.mod", "module a"}, {"b/go.mod", "module b"}};
-  manifests::SurveyOptions options{.roots = {"examples/a"}};
+  ecosystems::SurveyOptions options{.roots = {"examples/a"}};
   options.excluded.add("b/");
   CHECK(surveyed(files, options) == "examples/a(a):\n");
 }

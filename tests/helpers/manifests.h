@@ -11,31 +11,32 @@ namespace ciplan::testing {
 
 using Files = std::map<std::string, std::string>;
 
-inline manifests::SourceTree tree_of(const Files& files) {
+inline ecosystems::SourceTree tree_of(const Files& files) {
   std::vector<std::string> paths;
   for (const auto& [path, text] : files) paths.push_back(path);
   return {std::move(paths), [files](const std::string& path) { return files.at(path); }};
 }
 
-inline std::string shown_directory(const manifests::Project& project) {
+inline std::string shown_directory(const ecosystems::Project& project) {
   return project.manifest.directory.empty() ? "." : project.manifest.directory;
 }
 
 // "app(name): lib=build tool=test" for each package by directory, then the problems.
-inline std::string surveyed(const Files& files, const manifests::SurveyOptions& options = {}) {
-  const manifests::Survey survey = survey_repository(tree_of(files), options);
+inline std::string surveyed(const Files& files, const ecosystems::SurveyOptions& options = {}) {
+  const ecosystems::Survey survey = survey_repository(tree_of(files), options);
   std::multiset<std::string> lines;
   std::string problems;
-  for (const manifests::Project& project : survey.projects) {
-    std::set<std::string> links;
-    for (const manifests::Link& link : project.links) {
-      const std::string_view need = name_of(link.requirement.need);
-      for (const size_t at : link.projects) links.insert(concat(' ', shown_directory(survey.projects[at]), '=', need));
-      if (link.projects.empty()) links.insert(concat(" path:", *link.requirement.path, '=', need));
+  for (const ecosystems::Project& project : survey.projects) {
+    std::set<std::string> edges;
+    for (const ecosystems::LocalDependency& dependency : project.dependencies) {
+      const std::string_view purpose = name_of(dependency.requirement.purpose);
+      for (const size_t at : dependency.projects)
+        edges.insert(concat(' ', shown_directory(survey.projects[at]), '=', purpose));
+      if (dependency.projects.empty()) edges.insert(concat(" path:", *dependency.requirement.path, '=', purpose));
     }
     if (project.is_package) {
       lines.insert(concat(shown_directory(project), '(', project.manifest.name,
-                          "):", join({links.begin(), links.end()}, ""), '\n'));
+                          "):", join({edges.begin(), edges.end()}, ""), '\n'));
     }
     const auto list = [&](const std::vector<Problem>& found, std::string_view severity) {
       for (const Problem& problem : found)

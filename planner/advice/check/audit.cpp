@@ -8,34 +8,34 @@
 #include "support/paths.h"
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan {
 namespace {
 
 using Verdicts = std::vector<Verdict>;
 
-SurveyOptions roots_of_map(const Map& map) {
-  SurveyOptions options;
+ecosystems::SurveyOptions roots_of_map(const Map& map) {
+  ecosystems::SurveyOptions options;
   for (const Unit& unit : map.units) {
     if (unit.root) options.roots.push_back(*unit.root);
   }
   return options;
 }
 
-std::string_view purpose_of(Need need) {
+std::string_view in_words(ecosystems::Purpose purpose) {
   constexpr std::array<std::string_view, 3> purposes = {"for its tests", "at run time", "to build"};
-  return purposes.at(static_cast<size_t>(need));
+  return purposes.at(static_cast<size_t>(purpose));
 }
 
 class Auditor {
  public:
-  Auditor(const Map& map, const SourceTree& tree)
+  Auditor(const Map& map, const ecosystems::SourceTree& tree)
       : map_(map), tree_(tree), survey_(survey_repository(tree, roots_of_map(map))), classifier_(map), coverage_(map) {
-    for (const Project& project : survey_.projects) code_.push_back(classify_code(project.manifest));
+    for (const ecosystems::Project& project : survey_.projects) code_.push_back(classify_code(project.manifest));
   }
 
   Audit run() {
     for (size_t index = 0; index < survey_.projects.size(); ++index) {
-      const Project& project = survey_.projects[index];
+      const ecosystems::Project& project = survey_.projects[index];
       if (project.manifest.workspace) audit_workspace(index);
       const auto is_ruled_out = [](const Verdict& verdict) {
         return verdict.effect->kind == Effect::Kind::none && verdict.kind != Verdict::Kind::unowned;
@@ -49,7 +49,7 @@ class Auditor {
   }
 
  private:
-  // Where a link leads, as the map sorts it.
+  // Where a dependency leads, as the map sorts it.
   struct Target {
     std::string path;
     Verdicts verdicts;
@@ -57,21 +57,20 @@ class Auditor {
   };
 
   // A file of code stands for a project, since maps often give manifests a rule of their own.
-  Verdicts classify_code(const Manifest& manifest) {
-    constexpr std::array<std::string_view, 4> names = {"code.py", "code.ts", "code.rs", "code.go"};
+  Verdicts classify_code(const ecosystems::Manifest& manifest) {
     const std::string source = join_path(manifest.directory, "src");
     const std::string& directory = tree_.below(source).empty() ? manifest.directory : source;
-    return classifier_.classify(join_path(directory, names.at(static_cast<size_t>(manifest.ecosystem))),
+    return classifier_.classify(join_path(directory, concat("code", manifest.ecosystem->source_suffix)),
                                 FileMode::file);
   }
 
-  std::vector<Target> targets_of(const Link& link) {
+  std::vector<Target> targets_of(const ecosystems::LocalDependency& dependency) {
     std::vector<Target> targets;
-    targets.reserve(link.projects.size());
-    for (const size_t project : link.projects)
+    targets.reserve(dependency.projects.size());
+    for (const size_t project : dependency.projects)
       targets.push_back({survey_.projects[project].manifest.directory, code_[project]});
-    if (link.projects.empty()) {
-      const std::string& path = *link.requirement.path;
+    if (dependency.projects.empty()) {
+      const std::string& path = *dependency.requirement.path;
       targets.push_back({path, classifier_.classify(tree_.has(path) ? path : join_path(path, "code"), FileMode::file)});
     }
     for (Target& target : targets) {
@@ -86,7 +85,7 @@ class Auditor {
     return map_.units[unit].root == "" && !path.empty();
   }
 
-  void report_reading(const Manifest& manifest) {
+  void report_reading(const ecosystems::Manifest& manifest) {
     std::vector<Problem>& warnings = audit_.findings.warnings;
     ++(manifest.errors.empty() ? audit_.manifests : audit_.unread);
     for (Problem problem : manifest.errors) {
@@ -97,57 +96,59 @@ class Auditor {
   }
 
   // The units that build or test a project, and the most that they can need of what it depends on.
-  [[nodiscard]] std::map<UnitId, Need> users_of(size_t index) const {
-    std::map<UnitId, Need> users;
+  [[nodiscard]] std::map<UnitId, ecosystems::Purpose> users_of(size_t index) const {
+    std::map<UnitId, ecosystems::Purpose> users;
     const std::string& directory = survey_.projects[index].manifest.directory;
     for (const Verdict& verdict : code_[index]) {
       const Effect& effect = *verdict.effect;
       if (!verdict.owner || effect.kind == Effect::Kind::none || is_top_by_default(*verdict.owner, directory)) continue;
       const bool only_tests =
           map_.units[*verdict.owner].root != directory && effect.classes == std::vector{tests_class};
-      users.emplace(*verdict.owner, only_tests ? Need::test : Need::build);
+      users.emplace(*verdict.owner, only_tests ? ecosystems::Purpose::test : ecosystems::Purpose::build);
     }
     return users;
   }
 
   void audit_package(size_t index) {
-    const Project& project = survey_.projects[index];
-    const std::map<UnitId, Need> users = users_of(index);
+    const ecosystems::Project& project = survey_.projects[index];
+    const std::map<UnitId, ecosystems::Purpose> users = users_of(index);
     if (users.empty() && std::ranges::count(code_[index], Verdict::Kind::unowned, &Verdict::kind) != 0) {
       audit_.findings.warnings.push_back({"this package is not in the map, so no job builds or tests it",
                                           concat("add a package with 'root: ", shown_root(project.manifest.directory),
                                                  "', or a rule for that directory"),
                                           project.manifest.path});
     }
-    // The strongest need comes first, and is the one reported.
-    std::vector<const Link*> links;
-    links.reserve(project.links.size());
-    for (const Link& link : project.links) links.push_back(&link);
-    std::ranges::stable_sort(links, std::greater<>(), [](const Link* link) { return link->requirement.need; });
+    // The strongest purpose comes first, and is the one reported.
+    std::vector<const ecosystems::LocalDependency*> dependencies;
+    dependencies.reserve(project.dependencies.size());
+    for (const ecosystems::LocalDependency& dependency : project.dependencies) dependencies.push_back(&dependency);
+    std::ranges::stable_sort(dependencies, std::greater<>(), [](const ecosystems::LocalDependency* dependency) {
+      return dependency->requirement.purpose;
+    });
     std::set<std::pair<PackageId, std::string>> reported;
     for (const auto& [unit, most] : users) {
-      for (const Link* link : links) {
-        const Need need = std::min(most, link->requirement.need);
-        const std::vector<Target> targets = targets_of(*link);
+      for (const ecosystems::LocalDependency* dependency : dependencies) {
+        const ecosystems::Purpose purpose = std::min(most, dependency->requirement.purpose);
+        const std::vector<Target> targets = targets_of(*dependency);
         for (const Target& target : targets) {
-          if (is_met(unit, need, target, targets) || is_waived(unit, target)) continue;
+          if (is_met(unit, purpose, target, targets) || is_waived(unit, target)) continue;
           if (reported.emplace(map_.units[unit].package, target.path).second)
-            report_lack(unit, need, target, link->requirement);
+            report_lack(unit, purpose, target, dependency->requirement);
         }
       }
     }
   }
 
   // With lines, one manifest may serve several units, and one name may be declared by several roots.
-  bool is_met(UnitId unit, Need need, const Target& target, const std::vector<Target>& namesakes) {
-    if (coverage_.selects(unit, need, target.verdicts)) return true;
+  bool is_met(UnitId unit, ecosystems::Purpose purpose, const Target& target, const std::vector<Target>& namesakes) {
+    if (coverage_.selects(unit, purpose, target.verdicts)) return true;
     if (!target.owner) return false;
     for (const Target& other : namesakes) {
       const bool same_package = other.owner && map_.units[*other.owner].package == map_.units[*target.owner].package;
-      if (same_package && coverage_.selects(unit, need, other.verdicts)) return true;
+      if (same_package && coverage_.selects(unit, purpose, other.verdicts)) return true;
     }
     return std::ranges::any_of(map_.packages[map_.units[unit].package].units, [&](UnitId sibling) {
-      return map_.units[sibling].root == map_.units[unit].root && coverage_.selects(sibling, need, target.verdicts);
+      return map_.units[sibling].root == map_.units[unit].root && coverage_.selects(sibling, purpose, target.verdicts);
     });
   }
 
@@ -162,7 +163,8 @@ class Auditor {
     });
   }
 
-  void report_lack(UnitId unit, Need need, const Target& target, const Requirement& requirement) {
+  void report_lack(UnitId unit, ecosystems::Purpose purpose, const Target& target,
+                   const ecosystems::Requirement& requirement) {
     const Package& package = map_.packages[map_.units[unit].package];
     const std::string where = concat(" of ", in_quotes(package.name), " (", map_.locate(package.place), ')');
     std::string needed = in_quotes(shown_root(target.path));
@@ -174,38 +176,39 @@ class Auditor {
       const bool on_another_line = map_.units[unit].line && map_.units[*target.owner].line &&
                                    map_.units[unit].line != map_.units[*target.owner].line &&
                                    std::ranges::any_of(other.units, [&](UnitId sibling) {
-                                     return coverage_.selects(unit, need, {{verdict.kind, verdict.effect, sibling}});
+                                     return coverage_.selects(unit, purpose, {{verdict.kind, verdict.effect, sibling}});
                                    });
       if (!on_another_line && reaches_dependents(*verdict.effect)) {
         needed = in_quotes(other.name);
-        fault = coverage_.selects(unit, Need::test, target.verdicts)
+        fault = coverage_.selects(unit, ecosystems::Purpose::test, target.verdicts)
                     ? "but the map has only a weaker kind of dependency"
                     : "but the map lacks that dependency";
-        hint = concat("put ", in_quotes(other.name), " in the 'depends'", where, " as '", name_of(need), '\'');
+        hint = concat("put ", in_quotes(other.name), " in the 'depends'", where, " as '", name_of(purpose), '\'');
       }
       hint += ", or waive it in 'ignore_depends'";
     }
     audit_.findings.errors.push_back(
-        {concat(in_quotes(package.name), " needs ", needed, ' ', purpose_of(need), ", ", fault), hint, requirement.file,
-         requirement.place});
+        {concat(in_quotes(package.name), " needs ", needed, ' ', in_words(purpose), ", ", fault), hint,
+         requirement.file, requirement.place});
   }
 
   void audit_workspace(size_t root) {
-    const Project& project = survey_.projects[root];
+    const ecosystems::Project& project = survey_.projects[root];
     std::vector<Target> shared;
     for (const std::string& path : workspace_files(tree_, project.manifest)) {
       shared.push_back({path, classifier_.classify(path, FileMode::file)});
     }
-    for (const Link& link : project.links) {
-      if (is_toolbox(project) && !link.projects.empty())
-        std::ranges::move(targets_of(link), std::back_inserter(shared));
+    for (const ecosystems::LocalDependency& dependency : project.dependencies) {
+      if (lends_dependencies(project) && !dependency.projects.empty())
+        std::ranges::move(targets_of(dependency), std::back_inserter(shared));
     }
     std::vector<std::set<std::string>> missed(shared.size());
     for (size_t member = 0; member < survey_.projects.size(); ++member) {
       if (survey_.projects[member].workspace != root || !survey_.projects[member].is_package) continue;
       for (const auto& [unit, most] : users_of(member)) {
         for (size_t at = 0; at < shared.size(); ++at) {
-          if (coverage_.selects(unit, Need::test, shared[at].verdicts) || is_waived(unit, shared[at])) continue;
+          if (coverage_.selects(unit, ecosystems::Purpose::test, shared[at].verdicts) || is_waived(unit, shared[at]))
+            continue;
           missed[at].insert(map_.packages[map_.units[unit].package].name);
         }
       }
@@ -233,8 +236,8 @@ class Auditor {
   }
 
   const Map& map_;
-  const SourceTree& tree_;
-  Survey survey_;
+  const ecosystems::SourceTree& tree_;
+  ecosystems::Survey survey_;
   Classifier classifier_;
   Coverage coverage_;
   std::vector<Verdicts> code_;  // By project.
@@ -244,6 +247,6 @@ class Auditor {
 
 }  // namespace
 
-Audit audit_map(const Map& map, const SourceTree& tree) { return Auditor(map, tree).run(); }
+Audit audit_map(const Map& map, const ecosystems::SourceTree& tree) { return Auditor(map, tree).run(); }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan

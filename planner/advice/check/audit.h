@@ -4,7 +4,7 @@
 #include "advice/check/lint.h"
 #include "ecosystems/source_tree.h"
 
-namespace ciplan::manifests {
+namespace ciplan {
 
 struct Audit {
   Findings findings = {};
@@ -14,6 +14,11 @@ struct Audit {
 
 // A dependency that the map lacks is an error. Warnings are for manifests that cannot be read, packages
 // that the map does not know, workspace files that miss a member, and waivers that waive nothing.
-Audit audit_map(const Map& map, const SourceTree& tree);
+Audit audit_map(const Map& map, const ecosystems::SourceTree& tree);
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan
+
+// The former name, until the commands use the new one.
+namespace ciplan::manifests {
+using ciplan::Audit;
+}

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-namespace ciplan::manifests {
+namespace ciplan {
 namespace {
 
-Need need_met_by(DependencyKind kind) {
-  if (kind == DependencyKind::build) return Need::build;
-  return kind == DependencyKind::runtime ? Need::runtime : Need::test;
+ecosystems::Purpose purpose_met_by(DependencyKind kind) {
+  if (kind == DependencyKind::build) return ecosystems::Purpose::build;
+  return kind == DependencyKind::runtime ? ecosystems::Purpose::runtime : ecosystems::Purpose::test;
 }
 
 }  // namespace
@@ -16,25 +16,25 @@ bool reaches_dependents(const Effect& effect) {
   return effect.kind != Effect::Kind::none && effect.classes != std::vector{tests_class};
 }
 
-bool Coverage::selects(UnitId unit, Need need, const std::vector<Verdict>& verdicts) {
+bool Coverage::selects(UnitId unit, ecosystems::Purpose purpose, const std::vector<Verdict>& verdicts) {
   return std::ranges::any_of(verdicts, [&](const Verdict& verdict) {
-    if (names_work_of(unit, need, *verdict.effect)) return true;
+    if (names_work_of(unit, purpose, *verdict.effect)) return true;
     if (verdict.owner == unit) return verdict.effect->kind != Effect::Kind::none;
-    return verdict.owner && reaches_dependents(*verdict.effect) && reaches(unit, *verdict.owner, need);
+    return verdict.owner && reaches_dependents(*verdict.effect) && reaches(unit, *verdict.owner, purpose);
   });
 }
 
 // The first edge gives a path its kind, and no later edge may be `test`.
-bool Coverage::reaches(UnitId from, UnitId to, Need need) {
+bool Coverage::reaches(UnitId from, UnitId to, ecosystems::Purpose purpose) {
   const std::vector<Dependency<UnitId>>& first_edges = map_.units[from].depends;
-  const auto is_enough = [&](const auto& edge) { return edge.on == to && need_met_by(edge.kind) >= need; };
+  const auto is_enough = [&](const auto& edge) { return edge.on == to && purpose_met_by(edge.kind) >= purpose; };
   if (std::ranges::any_of(first_edges, is_enough)) return true;
   if (searched_from_ != from) {
     searched_from_ = from;
-    strongest_ = Table<UnitId, std::optional<Need>>(map_.units.size());
-    std::vector<std::pair<UnitId, Need>> waiting;
+    strongest_ = Table<UnitId, std::optional<ecosystems::Purpose>>(map_.units.size());
+    std::vector<std::pair<UnitId, ecosystems::Purpose>> waiting;
     waiting.reserve(first_edges.size());
-    for (const auto& edge : first_edges) waiting.emplace_back(edge.on, need_met_by(edge.kind));
+    for (const auto& edge : first_edges) waiting.emplace_back(edge.on, purpose_met_by(edge.kind));
     while (!waiting.empty()) {
       const auto [unit, kind] = waiting.back();
       waiting.pop_back();
@@ -45,19 +45,19 @@ bool Coverage::reaches(UnitId from, UnitId to, Need need) {
       }
     }
   }
-  return strongest_[to] >= need;
+  return strongest_[to] >= purpose;
 }
 
-bool Coverage::names_work_of(UnitId unit, Need need, const Effect& effect) const {
+bool Coverage::names_work_of(UnitId unit, ecosystems::Purpose purpose, const Effect& effect) const {
   if (effect.kind != Effect::Kind::tasks) return effect.kind == Effect::Kind::all || effect.kind == Effect::Kind::error;
   bool any = false;
   for (const TaskId task : map_.units[unit].tasks) {
     const bool named = !effect.filter && std::ranges::find(effect.tasks, task) != effect.tasks.end();
     const std::string& name = map_.tasks[task].name;
-    if (!named && (name == "test" || (name == "build" && need == Need::build))) return false;
+    if (!named && (name == "test" || (name == "build" && purpose == ecosystems::Purpose::build))) return false;
     any |= named;
   }
   return any;
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan

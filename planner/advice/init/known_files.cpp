@@ -4,7 +4,7 @@
 
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan {
 
 GlobList compile_globs(const Globs& globs) {
   GlobList list;
@@ -17,27 +17,30 @@ Globs operator+(Globs first, const Globs& second) {
   return first;
 }
 
-std::string literal_glob(std::string_view path) {
-  const std::string escaped = escape_glob(path);
+std::string writable_glob(std::string_view pattern) {
   std::string glob;
-  for (std::string_view rest = escaped; !rest.empty(); rest.remove_prefix(std::max<size_t>(1, utf8_length(rest)))) {
+  for (std::string_view rest = pattern; !rest.empty(); rest.remove_prefix(std::max<size_t>(1, utf8_length(rest)))) {
     const std::string_view character = rest.substr(0, utf8_length(rest));
     glob += character.empty() || printable(character) != character ? "?" : character;
   }
   return glob;
 }
 
-Globs top_code(const Draft& draft, const Survey& survey) {
-  if (!draft.owner_of("")) return {};
+std::string literal_glob(std::string_view path) { return writable_glob(escape_glob(path)); }
+
+Globs of_all_ecosystems(Globs ecosystems::Ecosystem::* list) {
+  Globs globs;
+  for (const ecosystems::Ecosystem& ecosystem : ecosystems::all_ecosystems()) globs = globs + ecosystem.*list;
+  return globs;
+}
+
+Globs top_code(const FirstMap& map, const ecosystems::Survey& survey) {
+  if (!map.owner_of("")) return {};
   Globs globs = {"src/"};
-  for (const size_t at : draft.packages[0].projects) {
-    const Manifest& manifest = survey.projects[at].manifest;
-    if (manifest.ecosystem == Ecosystem::go) globs.emplace_back("**/*.go");
-    if (manifest.ecosystem == Ecosystem::python && !manifest.name.empty()) {
-      globs.push_back(literal_glob(replace_all(manifest.name, "-", "_")) + "/");
-    }
+  for (const size_t at : map.packages[0].projects) {
+    for (const std::string& glob : survey.projects[at].manifest.code) globs.push_back(writable_glob(glob));
   }
   return globs;
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan

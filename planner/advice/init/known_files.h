@@ -5,17 +5,20 @@
 #include <string_view>
 #include <vector>
 
-#include "advice/init/draft.h"
+#include "advice/init/first_map.h"
 
-namespace ciplan::manifests {
+namespace ciplan {
 
 using Globs = std::vector<std::string>;
 
 Globs operator+(Globs first, const Globs& second);
 GlobList compile_globs(const Globs& globs);
 
-// The glob for one path. Bytes that YAML cannot hold become wildcards.
+// A glob, and the glob for one path, with wildcards for the bytes that YAML cannot hold.
+std::string writable_glob(std::string_view pattern);
 std::string literal_glob(std::string_view path);
+
+Globs of_all_ecosystems(Globs ecosystems::Ecosystem::* list);
 
 struct KnownFiles {
   // Markdown elsewhere may be content, a prompt or a fixture, and docs/ may hold code or an API's schema.
@@ -32,17 +35,14 @@ struct KnownFiles {
                   ".github/dependabot.yml",
                   ".github/ciplan.schema.json"};
   Globs test_folders = {"test/", "tests/"};
-  Globs cargo_tests = {"benches/", "examples/"};
-  Globs go_tests = {"**/testdata/**"};
-  Globs test_files = {"conftest.py", "pytest.ini", "**/*_test.go", "**/__{tests,snapshots}__/**",
-                      "**/*.{test,spec}.{js,jsx,mjs,cjs,ts,tsx}"};
+  Globs test_files = of_all_ecosystems(&ecosystems::Ecosystem::test_files);
 
-  GlobList any_test = compile_globs(test_folders + cargo_tests + go_tests + test_files);
+  GlobList any_test = compile_globs(test_folders + of_all_ecosystems(&ecosystems::Ecosystem::own_tests) + test_files);
   GlobList any_doc = compile_globs(package_docs);
   GlobList any_chore = compile_globs(chores + docs_folder + Globs{"LICENSE*"});
 };
 
 // The code of the package whose root is the top, if there is one.
-Globs top_code(const Draft& draft, const Survey& survey);
+Globs top_code(const FirstMap& map, const ecosystems::Survey& survey);
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan

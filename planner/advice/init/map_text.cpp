@@ -6,7 +6,7 @@
 #include "formats/json_writer.h"
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan {
 namespace {
 
 constexpr size_t map_width = 100;
@@ -59,23 +59,24 @@ std::string yaml_list(std::string_view start, const std::vector<std::string>& te
   return concat(start, ":\n      - ", join(items, "\n      - "), '\n');
 }
 
-std::string depends_text(const Draft& draft, const DraftPackage& package) {
-  const bool plain = std::ranges::all_of(
-      package.depends, [](const auto& entry) { return entry.second.need == Need::build && !entry.second.guessed; });
+std::string depends_text(const FirstMap& map, const FirstMap::Package& package) {
+  const bool plain = std::ranges::all_of(package.depends, [](const auto& entry) {
+    return entry.second.purpose == ecosystems::Purpose::build && !entry.second.guessed;
+  });
   std::vector<std::string> names;
   std::string mapping = "    depends:\n";
   for (const auto& [other, dependency] : package.depends) {
-    names.push_back(draft.packages[other].name);
-    mapping += concat("      ", yaml_string(names.back()), ": ", name_of(dependency.need),
+    names.push_back(map.packages[other].name);
+    mapping += concat("      ", yaml_string(names.back()), ": ", name_of(dependency.purpose),
                       dependency.guessed ? "  # A guess: it lies inside this package.\n" : "\n");
   }
   return plain ? yaml_list("    depends", names) : mapping;
 }
 
-std::string package_text(const Draft& draft, const DraftPackage& package) {
+std::string package_text(const FirstMap& map, const FirstMap::Package& package) {
   std::string out = concat("  ", yaml_string(package.name),
                            ":\n    root: ", package.root.empty() ? "." : yaml_string(package.root), '\n');
-  if (!package.depends.empty()) out += depends_text(draft, package);
+  if (!package.depends.empty()) out += depends_text(map, package);
   if (!package.extra_paths.empty()) {
     out += yaml_list("    extra_paths", {package.extra_paths.begin(), package.extra_paths.end()});
   }
@@ -96,7 +97,7 @@ std::string passed_over_text(const std::vector<std::string>& paths) {
   return out;
 }
 
-std::string draft_rule_text(const DraftRule& rule) {
+std::string first_rule_text(const FirstMap::Rule& rule) {
   std::string out = rule.comment.empty() ? "" : concat("  # ", rule.comment, '\n');
   out += yaml_list("  - " + rule.key, rule.globs);
   if (!rule.packages.empty()) out += yaml_list("    packages", rule.packages);
@@ -106,14 +107,14 @@ std::string draft_rule_text(const DraftRule& rule) {
 
 }  // namespace
 
-std::string map_text(const Draft& draft, std::string_view schema) {
+std::string map_text(const FirstMap& map, std::string_view schema) {
   std::string out = concat("# yaml-language-server: $schema=", printable(schema), map_preface);
-  if (draft.has_readme_class) out += readme_task;
-  out += concat(packages_preface, draft.packages.front().commands.empty() ? "" : commands_preface, "packages:\n");
-  for (const DraftPackage& package : draft.packages) out += package_text(draft, package);
-  out += passed_over_text(draft.passed_over);
-  out += concat(rules_preface, draft.rules.empty() ? "rules: []\n" : "rules:\n");
-  for (const DraftRule& rule : draft.rules) out += draft_rule_text(rule);
+  if (map.has_readme_class) out += readme_task;
+  out += concat(packages_preface, map.packages.front().commands.empty() ? "" : commands_preface, "packages:\n");
+  for (const FirstMap::Package& package : map.packages) out += package_text(map, package);
+  out += passed_over_text(map.passed_over);
+  out += concat(rules_preface, map.rules.empty() ? "rules: []\n" : "rules:\n");
+  for (const FirstMap::Rule& rule : map.rules) out += first_rule_text(rule);
   return concat(out, unowned_key);
 }
 
@@ -125,4 +126,4 @@ std::string yaml_string(std::string_view text) {
   return simple && !other_type.matches(lowercase(text)) ? std::string(text) : JsonWriter().string(text).take();
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan

@@ -5,9 +5,9 @@
 #include <set>
 #include <string>
 
-#include "advice/init/draft.h"
+#include "advice/init/first_map.h"
 
-namespace ciplan::manifests {
+namespace ciplan {
 
 // Globs, each with the packages that use what it matches.
 struct Uses {
@@ -21,6 +21,6 @@ struct UsedFiles {
 };
 
 // What lies elsewhere is also added to its users' `extra_paths`.
-UsedFiles find_used_files(Draft& draft, const SourceTree& tree, const Survey& survey);
+UsedFiles find_used_files(FirstMap& map, const ecosystems::SourceTree& tree, const ecosystems::Survey& survey);
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan

@@ -3,7 +3,7 @@
 #include "advice/init/map_text.h"
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan {
 namespace {
 
 // The commands pass through the environment, so that nothing is expanded into the script's text.
@@ -35,4 +35,4 @@ std::string fit_workflow(std::string_view example, std::string_view default_bran
   return join(lines, "\n");
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan

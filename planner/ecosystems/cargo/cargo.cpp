@@ -1,94 +1,29 @@
-#include "ecosystems/document.h"
-#include "ecosystems/readers.h"
-#include "support/paths.h"
-#include "support/text.h"
+#include "ecosystems/cargo/cargo.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 namespace {
 
-Requirement read_crate(const Document& document, const Value& entry, std::string_view directory, Need need) {
-  Requirement requirement{entry.key, need, document.file().name, entry.key_place};
-  if (entry.kind == Value::Kind::string) return requirement;
-  for (const Value& field : document.table(entry)) {
-    if (field.key == "path") requirement.path = local_path(directory, document.text(field));
-    if (field.key == "workspace") requirement.in_workspace = field.is_true();
-  }
-  // What is inherited goes by its key in the workspace's table.
-  if (const Value* renamed = entry.find("package"); renamed != nullptr && !requirement.in_workspace) {
-    requirement.name = document.text(*renamed);
-  }
-  return requirement;
-}
-
-void read_crate_tables(const Document& document, const Value& parent, Manifest& manifest) {
-  for (const Value& section : document.table(parent)) {
-    const std::string key = replace_all(section.key, "_", "-");  // Editions before 2024 take either.
-    if (key != "dependencies" && key != "build-dependencies" && key != "dev-dependencies") continue;
-    const Need need = key == "dev-dependencies" ? Need::test : Need::build;
-    for (const Value& entry : document.table(section)) {
-      manifest.requirements.push_back(read_crate(document, entry, manifest.directory, need));
-    }
-  }
-}
-
-void read_crate_patches(const Document& document, std::string_view directory, Manifest& manifest) {
-  const auto redirect = [&](const Value& table) {
-    for (const Value& entry : document.table(table)) {
-      const Requirement patch = read_crate(document, entry, directory, Need::build);
-      // A key of [replace] is NAME:VERSION or NAME@VERSION.
-      if (patch.path) manifest.redirects.emplace(patch.name.substr(0, patch.name.find_first_of(":@")), *patch.path);
-    }
-  };
-  for (const Value& registry : document.table(document["patch"])) redirect(registry);
-  redirect(document["replace"]);
-}
-
-void read_cargo_workspace(const Document& document, const Value& table, Manifest& manifest) {
-  Workspace& workspace = manifest.workspace.emplace();
-  document.read_members(table["members"], manifest.directory, workspace);
-  for (const Value& excluded : document.list(table["exclude"])) {
-    const std::string directory = replace_all(document.text(excluded), "\\", "/");
-    if (directory.find_first_of("*?[]{}") == std::string::npos)
-      workspace.exclude(manifest.directory, directory + "/**");
-  }
-  for (const Value& entry : document.table(table["dependencies"])) {
-    manifest.inheritable.emplace(entry.key, read_crate(document, entry, manifest.directory, Need::build));
-  }
-}
-
-void add_crate_entry_point(const Value& path, Manifest& manifest) {
-  if (path.kind != Value::Kind::string) return;
-  if (const auto local = local_path(manifest.directory, path.text)) manifest.entry_points.push_back(*local);
+Commands cargo_commands(const CommandContext& context, size_t index) {
+  const Manifest& own = context.manifest(index);
+  // At the root of a workspace, Cargo would take its default members.
+  const std::string which = own.workspace ? " --package " + shell_word(own.name) : "";
+  return {{}, {"cargo build" + which}, {"cargo test" + which}};
 }
 
 }  // namespace
 
-void read_cargo(const SourceTree& tree, Manifest& manifest) {
-  manifest.role = Role::package;
-  const Document document(tree, manifest.path);
-  const Value& package = document["package"];
-  if (package.is_null() && document["workspace"].is_null()) {
-    document.reject(document.top(), "there is neither a [package] nor a [workspace]");
-  }
-  if (package.is_null()) manifest.role = Role::none;
-  manifest.name = document.text(package["name"]);
-  if (const Value* named = package.find("workspace")) {
-    manifest.workspace_directory = local_path(manifest.directory, document.text(*named));
-  }
-  if (const Value* table = document.top().find("workspace")) read_cargo_workspace(document, *table, manifest);
-
-  read_crate_tables(document, document.top(), manifest);
-  for (const Value& target : document.table(document["target"])) read_crate_tables(document, target, manifest);
-  add_crate_entry_point(package["build"], manifest);
-  add_crate_entry_point(document["lib"]["path"], manifest);
-  for (const Value& binary : document.list(document["bin"])) add_crate_entry_point(binary["path"], manifest);
-
-  for (std::string_view directory = manifest.directory;; directory = parent_directory(directory)) {
-    const std::string settings = join_path(directory, ".cargo/config.toml");
-    if (tree.has(settings)) read_crate_patches(Document(tree, settings), directory, manifest);
-    if (directory.empty()) break;
-  }
-  read_crate_patches(document, manifest.directory, manifest);
+Ecosystem cargo_ecosystem() {
+  return {
+      .name = "cargo",
+      .manifest_names = {"Cargo.toml"},
+      .read = read_cargo,
+      .resolves_names = false,
+      .keeps_nested_apart = true,
+      .workspace_files = {"Cargo.toml", "Cargo.lock", "rust-toolchain", "rust-toolchain.toml", ".cargo/config.toml"},
+      .source_suffix = ".rs",
+      .embedded_files = rust_inclusions,
+      .own_tests = {"benches/", "examples/"},
+      .commands = cargo_commands};
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

@@ -1,92 +1,79 @@
 #include <algorithm>
-#include <array>
 
-#include "ecosystems/document.h"
-#include "ecosystems/readers.h"
+#include "ecosystems/npm/npm.h"
 #include "support/paths.h"
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 namespace {
 
-// All are `build`: compilers and bundlers read any of them.
-constexpr std::array<std::string_view, 4> npm_sections = {"dependencies", "devDependencies", "peerDependencies",
-                                                          "optionalDependencies"};
-
-constexpr std::array<std::string_view, 12> site_generators = {
-    "@11ty/eleventy", "@docusaurus/core", "astro",     "docsify-cli", "gatsby", "next", "nextra", "nuxt",
-    "hexo",           "rspress",          "vitepress", "vuepress"};
-
-// "@scope/name" from "@scope/name@^1".
-std::string without_npm_range(std::string_view alias) { return std::string(alias.substr(0, alias.find('@', 1))); }
-
-void read_npm_specifier(std::string_view specifier, std::string_view directory, Requirement& requirement) {
-  const size_t colon = specifier.find(':');
-  const std::string_view protocol = specifier.substr(0, colon == std::string_view::npos ? 0 : colon);
-  const std::string_view rest = specifier.substr(colon + 1);
-  requirement.in_workspace = protocol == "workspace";
-  if (protocol == "file" || protocol == "link" || protocol == "portal" ||
-      ((protocol.empty() || requirement.in_workspace) && is_relative_path(rest))) {
-    requirement.path = local_path(directory, rest);
-    return;
+// Haskell's hpack has a file of the same name.
+bool is_foreign_package_yaml(const SourceTree& tree, std::string_view path) {
+  if (file_name(path) != "package.yaml") return false;
+  for (std::string_view directory = parent_directory(path);; directory = parent_directory(directory)) {
+    if (tree.has(join_path(directory, "pnpm-workspace.yaml"))) return false;
+    if (directory.empty()) return true;
   }
-  // Yarn also writes a plain range after `npm:`.
-  const bool is_range = rest.find_first_of("^~*<>=") == 0 || is_digits(rest.substr(0, rest.find('.')));
-  const bool is_alias =
-      protocol == "npm" ? !is_range : requirement.in_workspace && rest.find('@', 1) != std::string_view::npos;
-  if (is_alias) requirement.name = without_npm_range(rest);
 }
 
-void collect_npm_entry_points(const Value& value, Manifest& manifest) {
-  for (const Value& item : value.items) collect_npm_entry_points(item, manifest);
-  if (value.kind != Value::Kind::string) return;
-  if (const auto path = local_path(manifest.directory, value.text)) manifest.entry_points.push_back(*path);
+struct NodeTool {
+  std::string enable;
+  std::string install;
+  std::string run = "npm run --if-present ";
+};
+
+NodeTool node_tool(const CommandContext& context, size_t index) {
+  if (context.root_has(index, "pnpm-lock.yaml") || context.root_has(index, "pnpm-workspace.yaml")) {
+    return {"corepack enable", "pnpm install", "pnpm run --if-present "};
+  }
+  // Yarn cannot pass over a missing script, and its `exec` gives npm what Plug'n'Play needs.
+  if (context.root_has(index, "yarn.lock") || context.root_has(index, ".yarnrc.yml")) {
+    return {"corepack enable", "yarn install", "yarn exec -- npm run --if-present "};
+  }
+  if (context.root_has(index, "bun.lock") || context.root_has(index, "bun.lockb")) {
+    return {"npm install --global bun", "bun install", "bun run --if-present "};
+  }
+  return {"", context.root_has(index, "package-lock.json") ? "npm ci" : "npm install"};
 }
 
-void read_npm_workspace(const Document& document, const Value& patterns, Manifest& manifest) {
-  if (patterns.is_null()) return;
-  if (!manifest.workspace) manifest.workspace.emplace();
-  document.read_members(patterns, manifest.directory, *manifest.workspace);
-}
-
-void read_npm_package(const Document& document, Manifest& manifest) {
-  manifest.name = document.text(document["name"]);
-  for (const Value& section : document.top().items) {
-    if (std::ranges::find(npm_sections, section.key) == npm_sections.end()) continue;
-    for (const Value& entry : document.table(section)) {
-      Requirement requirement{entry.key, Need::build, manifest.path, document.place_of(entry, section.key)};
-      if (!entry.is_scalar() && !entry.is_null())
-        document.reject(entry, concat(in_quotes(entry.key), " must be a string"));
-      read_npm_specifier(trim(entry.text), manifest.directory, requirement);
-      manifest.builds_site |= std::ranges::find(site_generators, requirement.name) != site_generators.end();
-      manifest.requirements.push_back(std::move(requirement));
-    }
+Commands npm_commands(const CommandContext& context, size_t index) {
+  const std::string run = node_tool(context, index).run;
+  Commands commands{{}, {run + "build"}, {run + "build", run + "test"}};
+  const auto add_once = [&](std::string_view directory, const std::string& command) {
+    const std::string path = context.path_to(index, directory);
+    const std::string step = path == "." ? command : concat("(cd ", path, " && ", command, ')');
+    if (!command.empty() && std::ranges::count(commands.setup, step) == 0) commands.setup.push_back(step);
+  };
+  // pnpm finds the dependencies itself, so its command does not go out of date.
+  const std::optional<size_t> workspace = context.project(index).workspace;
+  const bool in_pnpm_workspace = run.starts_with("pnpm") && workspace && workspace != index;
+  std::vector<size_t> packages = context.dependencies(index, Purpose::build);
+  packages.push_back(index);
+  for (const size_t package : packages) {
+    const NodeTool tool = node_tool(context, package);
+    add_once(context.manifest(index).directory, tool.enable);
+    add_once(context.root_of(package).directory, tool.install);
+    const bool left_to_pnpm = in_pnpm_workspace && context.project(package).workspace == workspace;
+    if (package != index && !left_to_pnpm) add_once(context.manifest(package).directory, tool.run + "build");
   }
-  for (const std::string_view key : {"main", "module", "types", "bin", "exports"}) {
-    collect_npm_entry_points(document[key], manifest);
-  }
-  const Value& workspaces = document["workspaces"];
-  read_npm_workspace(document, workspaces.is_mapping() ? workspaces["packages"] : workspaces, manifest);
-  // A file such as {"type": "module"} only tells Node how to load the directory.
-  if (manifest.name.empty() && manifest.requirements.empty() && document["scripts"].is_null()) {
-    manifest.role = Role::none;
-  }
+  if (in_pnpm_workspace) commands.setup.emplace_back("pnpm --filter '{.}^...' run --if-present build");
+  return commands;
 }
 
 }  // namespace
 
-void read_npm(const SourceTree& tree, Manifest& manifest) {
-  if (file_name(manifest.path).starts_with("package.")) {
-    manifest.role = Role::package;
-    read_npm_package(Document(tree, manifest.path), manifest);
-  }
-  for (const std::string_view name : {"pnpm-workspace.yaml", "lerna.json"}) {
-    const std::string path = join_path(manifest.directory, name);
-    if (!tree.has(path)) continue;
-    const Document document(tree, path);
-    read_npm_workspace(document, document["packages"], manifest);
-  }
-  if (manifest.workspace && manifest.role == Role::package) manifest.role = Role::package_if_code;
+Ecosystem npm_ecosystem() {
+  return {.name = "npm",
+          .manifest_names = {"package.json", "package.yaml", "pnpm-workspace.yaml", "lerna.json"},
+          .installed_folders = {"node_modules", "bower_components"},
+          .is_foreign = is_foreign_package_yaml,
+          .read = read_npm,
+          .lends_root_dependencies = true,
+          .workspace_files = {"package.json", "package-lock.json", "npm-shrinkwrap.json", "yarn.lock", ".yarnrc.yml",
+                              "pnpm-workspace.yaml", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "lerna.json", ".npmrc"},
+          .source_suffix = ".ts",
+          .test_files = {"**/__{tests,snapshots}__/**", "**/*.{test,spec}.{js,jsx,mjs,cjs,ts,tsx}"},
+          .commands = npm_commands};
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

@@ -1,198 +1,113 @@
-#include <algorithm>
+#include <set>
 
 #include "ecosystems/document.h"
-#include "ecosystems/python/python_requirements.h"
-#include "ecosystems/python/setuptools.h"
-#include "ecosystems/readers.h"
+#include "ecosystems/python/python.h"
 #include "support/paths.h"
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 namespace {
 
-// One value, or each of a list of them.
-std::span<const Value> one_or_many(const Value& value) {
-  if (value.is_list()) return value.items;
-  return {&value, value.is_null() ? 0U : 1U};
+Quotes python_quotes_at(std::string_view rest) {
+  const bool triple = rest.starts_with(R"(""")") || rest.starts_with("'''");
+  return triple ? Quotes{3, std::string(rest.substr(0, 3))} : plain_quotes_at(rest);
 }
 
-Requirement listed_by_extra(std::string_view extra) {
-  return {.name = "", .need = Need::runtime, .of_extra = normalize_python_name(extra)};
+bool is_for_tests(std::string_view name) {
+  return name == "test" || name == "tests" || name == "testing" || name == "dev";
 }
 
-class Pyproject {
- public:
-  Pyproject(const SourceTree& tree, Manifest& manifest)
-      : tree_(tree), manifest_(manifest), document_(tree, manifest.path), tool_(document_["tool"]) {}
-
-  void read() {
-    const Value& project = document_["project"];
-    const Value& name = project["name"].is_null() ? tool_["poetry"]["name"] : project["name"];
-    manifest_.name = normalize_python_name(document_.text(name));
-    const bool builds = !document_["build-system"].is_null();
-    if (project.is_null() && tool_["poetry"].is_null() && !builds) manifest_.role = Role::none;
-
-    if (trim(document_.file().text).empty() && !has_setuptools_files()) {
-      manifest_.warnings.push_back(
-          {"this file is empty, so it declares no package", "restore it, or remove it", manifest_.path});
-    }
-
-    add_list(document_["build-system"]["requires"], {"", Need::build});
-    add_list(project["dependencies"], {"", Need::runtime});
-    for (const Value& extra : document_.table(project["optional-dependencies"])) {
-      add_list(extra, listed_by_extra(extra.key));
-    }
-    for (const Value& group : document_.table(document_["dependency-groups"])) {
-      add_list(group, {"", Need::test});
-      manifest_.groups.push_back(group.key);
-    }
-    manifest_.uses_poetry = !tool_["poetry"].is_null() || tree_.has(join_path(manifest_.directory, "poetry.lock"));
-    manifest_.makes_wheel = (builds || manifest_.uses_poetry) && tool_["uv"]["package"].text != "false" &&
-                            tool_["poetry"]["package-mode"].text != "false";
-    add_readme(project["readme"].is_mapping() ? project["readme"]["file"] : project["readme"]);
-
-    read_uv();
-    read_poetry();
-    read_other_tools();
-    read_dynamic(project["dynamic"]);
-    if (manifest_.workspace && manifest_.role == Role::package && !builds) manifest_.role = Role::package_if_code;
-  }
-
- private:
-  [[nodiscard]] bool has_setuptools_files() const {
-    return tree_.has(join_path(manifest_.directory, "setup.py")) ||
-           tree_.has(join_path(manifest_.directory, "setup.cfg"));
-  }
-
-  std::optional<std::string> path_of(const Value& written) {
-    return written.is_null() ? std::nullopt : local_path(manifest_.directory, document_.text(written));
-  }
-
-  void add_list(const Value& list, const Requirement& pattern) {
-    for (const Value& item : document_.list(list)) {
-      if (item.find("include-group") != nullptr) continue;  // Every group is read anyway.
-      add_python_requirement(document_.file(), item.place, document_.text(item), pattern, manifest_);
-    }
-  }
-
-  void add_files(const Value& names, const Requirement& pattern) {
-    for (const Value& name : one_or_many(names)) {
-      if (const auto path = path_of(name)) add_requirements_file(tree_, *path, pattern, manifest_);
-    }
-  }
-
-  void add_readme(const Value& names) {
-    for (const Value& name : one_or_many(names)) {
-      if (const auto path = path_of(name)) manifest_.readmes.push_back(*path);
-    }
-  }
-
-  void add_crate(const Value& cargo_manifest) {
-    if (const auto path = path_of(cargo_manifest)) {
-      manifest_.requirements.push_back(
-          {"", Need::build, manifest_.path, cargo_manifest.place, std::string(parent_directory(*path))});
-    }
-  }
-
-  void read_uv() {
-    const Value& uv = tool_["uv"];
-    add_list(uv["dev-dependencies"], {"", Need::test});
-    for (const Value& entry : document_.table(uv["sources"])) {
-      const std::string name = normalize_python_name(entry.key);
-      for (const Value& source : one_or_many(entry)) {
-        if (const auto path = path_of(source["path"])) manifest_.redirects.emplace(name, *path);
-        if (!source["workspace"].is_true()) continue;
-        for (Requirement& requirement : manifest_.requirements) requirement.in_workspace |= requirement.name == name;
-      }
-    }
-    if (const Value* table = uv.find("workspace")) {
-      Workspace& workspace = manifest_.workspace.emplace();
-      document_.read_members((*table)["members"], manifest_.directory, workspace);
-      document_.read_exclusions((*table)["exclude"], manifest_.directory, workspace);
-    }
-  }
-
-  void add_poetry_table(const Value& table, Need need) {
-    for (const Value& entry : document_.table(table)) {
-      if (entry.key == "python") continue;
-      for (const Value& source : one_or_many(entry)) {
-        Requirement requirement{normalize_python_name(entry.key), need, manifest_.path, entry.key_place,
-                                path_of(source["path"])};
-        for (const Value& extra : document_.list(source["extras"])) {
-          requirement.extras.push_back(normalize_python_name(extra.text));
-        }
-        manifest_.requirements.push_back(std::move(requirement));
-      }
-    }
-  }
-
-  void read_poetry() {
-    const Value& poetry = tool_["poetry"];
-    add_poetry_table(poetry["dependencies"], Need::runtime);
-    add_poetry_table(poetry["dev-dependencies"], Need::test);
-    for (const Value& group : document_.table(poetry["group"])) {
-      add_poetry_table(group["dependencies"], group.key == "main" ? Need::runtime : Need::test);
-    }
-    add_readme(poetry["readme"]);
-  }
-
-  void read_other_tools() {
-    for (const Value& group : document_.table(tool_["pdm"]["dev-dependencies"])) add_list(group, {"", Need::test});
-    for (const Value& environment : document_.table(tool_["hatch"]["envs"])) {
-      for (const std::string_view key : {"dependencies", "extra-dependencies"}) {
-        for (const Value& item : document_.list(environment[key])) {
-          // Hatch expands {env:NAME} and the like, which may stand for the whole requirement.
-          if (!item.text.starts_with('{') || item.text.starts_with("{root")) {
-            add_python_requirement(document_.file(), item.place, document_.text(item), {"", Need::test}, manifest_);
-          }
-        }
-      }
-    }
-    add_crate(tool_["maturin"]["manifest-path"]);
-    for (const Value& module : document_.list(tool_["setuptools-rust"]["ext-modules"])) add_crate(module["path"]);
-  }
-
-  void read_dynamic(const Value& fields) {
-    const Value& setuptools = tool_["setuptools"]["dynamic"];
-    add_files(setuptools["dependencies"]["file"], {"", Need::runtime});
-    for (const Value& extra : document_.table(setuptools["optional-dependencies"])) {
-      add_files(extra["file"], listed_by_extra(extra.key));
-    }
-    add_readme(setuptools["readme"]["file"]);
-    const bool given_elsewhere = !tool_["poetry"].is_null() || has_setuptools_files();
-    for (const Value& field : document_.list(fields)) {
-      if (!field.text.ends_with("dependencies") || given_elsewhere || !setuptools[field.text].is_null()) continue;
-      manifest_.warnings.push_back(problem_at(
-          document_.file(), field.place, concat(in_quotes(field.text), " comes from a build plug-in, and was not read"),
-          "make sure that the map lists the packages of this repository that it needs"));
-    }
-  }
-
-  const SourceTree& tree_;
-  Manifest& manifest_;
-  Document document_;
-  const Value& tool_;
+// What pyproject.toml says of how to build and test.
+struct PythonTools {
+  bool uses_poetry = false;
+  bool makes_wheel = true;
+  std::string test_groups = {};  // As options.
 };
+
+PythonTools python_tools(const SourceTree& tree, const Manifest& own) {
+  if (file_name(own.path) != "pyproject.toml") return {};
+  const Document document(tree, own.path);
+  const Value& tool = document["tool"];
+  PythonTools tools{!tool["poetry"].is_null() || tree.has(join_path(own.directory, "poetry.lock"))};
+  tools.makes_wheel = (!document["build-system"].is_null() || tools.uses_poetry) &&
+                      tool["uv"]["package"].text != "false" && tool["poetry"]["package-mode"].text != "false";
+  for (const Value& group : document["dependency-groups"].items) {
+    if (is_for_tests(group.key)) tools.test_groups += " --group " + group.key;
+  }
+  return tools;
+}
+
+std::vector<std::string> test_extras(const Manifest& own) {
+  std::set<std::string> extras;
+  for (const Requirement& requirement : own.requirements) {
+    if (is_for_tests(requirement.of_extra)) extras.insert(requirement.of_extra);
+  }
+  return {extras.begin(), extras.end()};
+}
+
+// pytest exits with 5 when it finds no test, which is an error only in a package that has some.
+std::string pytest(const CommandContext& context, size_t index, std::string_view runner) {
+  static const Glob test_file("**/{test_*,*_test}.py");
+  const bool has_tests = std::ranges::any_of(context.tree().below(context.manifest(index).directory),
+                                             [](const std::string& path) { return test_file.matches(path); });
+  return has_tests ? concat(runner, " pytest") : concat("{ ", runner, " pytest || [ $? = 5 ]; }");
+}
+
+// pip knows nothing of the repository, and would look for its packages in the index.
+Commands pip(const CommandContext& context, size_t index, const std::string& groups) {
+  const Manifest& own = context.manifest(index);
+  Commands commands{{"python3 -m venv $RUNNER_TEMP/venv", ". $RUNNER_TEMP/venv/bin/activate"},
+                    {"pip wheel --no-deps -w dist ."}};
+  for (const size_t tool : context.dependencies(index, Purpose::build)) {
+    if (commands.setup.size() == 2) commands.setup.emplace_back("export PIP_FIND_LINKS=$RUNNER_TEMP");
+    commands.setup.push_back("pip wheel --no-deps -w $RUNNER_TEMP " +
+                             context.path_to(index, context.manifest(tool).directory));
+  }
+  const std::vector<std::string> extras = test_extras(own);
+  std::string install = "pip install pytest -e " + (extras.empty() ? "." : concat("'.[", join(extras, ","), "]'"));
+  for (const size_t other : context.dependencies(index, Purpose::test))
+    install += " -e " + context.path_to(index, context.manifest(other).directory);
+  for (const std::string_view suffix : {"", "-test", "-tests", "-dev"}) {
+    const std::string name = concat("requirements", suffix, ".txt");
+    if (context.tree().has(join_path(own.directory, name))) install += " -r " + name;
+  }
+  if (!groups.empty()) commands.test.emplace_back("pip install -U pip");  // --group came with pip 25.1.
+  commands.test.insert(commands.test.end(), {install + groups, pytest(context, index, "python -m")});
+  return commands;
+}
+
+Commands python_commands(const CommandContext& context, size_t index) {
+  const Manifest& own = context.manifest(index);
+  const PythonTools tools = python_tools(context.tree(), own);
+  if (tools.uses_poetry) {
+    return {{"pipx install poetry"},
+            {tools.makes_wheel ? "poetry build" : "poetry check"},
+            {"poetry install --all-extras", "poetry run pip install pytest", pytest(context, index, "poetry run")}};
+  }
+  if (!context.project(index).workspace && own.redirects.empty() && !context.root_has(index, "uv.lock")) {
+    return pip(context, index, tools.test_groups);
+  }
+  std::string run = "uv run";
+  for (const std::string& extra : test_extras(own)) run += " --extra " + extra;
+  return {{"pipx install uv"},
+          {tools.makes_wheel ? "uv build" : "uv sync"},
+          {pytest(context, index, concat(run, tools.test_groups, " --with pytest python -m"))}};
+}
 
 }  // namespace
 
-void read_python(const SourceTree& tree, Manifest& manifest) {
-  if (file_name(manifest.path) == "pyproject.toml") {
-    manifest.role = Role::package;
-    Pyproject(tree, manifest).read();
-  }
-  if (const std::string path = join_path(manifest.directory, "setup.cfg"); tree.has(path)) {
-    read_setup_cfg(tree, tree.read(path), manifest);
-  }
-  if (const std::string path = join_path(manifest.directory, "setup.py"); tree.has(path)) {
-    read_setup_py(tree.read(path), manifest);
-  }
-  if (manifest.role == Role::none) return;
-  for (const std::string& path : tree.starting_with(join_path(manifest.directory, "requirements"))) {
-    if (!path.ends_with(".txt") || parent_directory(path) != manifest.directory) continue;
-    add_requirements_file(tree, path, {"", file_name(path) == "requirements.txt" ? Need::runtime : Need::test},
-                          manifest);
-  }
+const Syntax python_syntax = {
+    .quotes_at = python_quotes_at, .line_comment = "#", .has_block_comments = false, .keeps_line_feeds = true};
+
+Ecosystem python_ecosystem() {
+  return {.name = "python",
+          .manifest_names = {"pyproject.toml", "setup.py", "setup.cfg"},
+          .installed_folders = {"site-packages"},
+          .read = read_python,
+          .workspace_files = {"pyproject.toml", "uv.lock", "uv.toml", ".python-version"},
+          .source_suffix = ".py",
+          .test_files = {"conftest.py", "pytest.ini"},
+          .commands = python_commands};
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

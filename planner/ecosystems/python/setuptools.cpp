@@ -1,21 +1,20 @@
-#include "ecosystems/python/setuptools.h"
 
 #include <algorithm>
 #include <iterator>
 #include <span>
 
 #include "ecosystems/document.h"
-#include "ecosystems/python/python_requirements.h"
+#include "ecosystems/python/python.h"
 #include "ecosystems/tokens.h"
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 namespace {
 
-std::optional<Need> need_of_setup_keyword(std::string_view keyword) {
-  if (keyword == "setup_requires") return Need::build;
-  if (keyword == "install_requires" || keyword == "extras_require") return Need::runtime;
-  if (keyword == "tests_require") return Need::test;
+std::optional<Purpose> purpose_of_setup_keyword(std::string_view keyword) {
+  if (keyword == "setup_requires") return Purpose::build;
+  if (keyword == "install_requires" || keyword == "extras_require") return Purpose::runtime;
+  if (keyword == "tests_require") return Purpose::test;
   return std::nullopt;
 }
 
@@ -42,7 +41,7 @@ void read_setup_cfg_value(const SourceTree& tree, const SourceFile& file, Place 
 class SetupScript {
  public:
   SetupScript(const SourceFile& file, Manifest& manifest)
-      : file_(file), manifest_(manifest), tokens_(tokenize(file.text, Language::python)) {}
+      : file_(file), manifest_(manifest), tokens_(tokenize(file.text, python_syntax)) {}
 
   void read() {
     for (size_t at = 0; at < tokens_.size(); ++at) {
@@ -56,8 +55,8 @@ class SetupScript {
     }
     // Keywords are taken wherever they stand, since scripts also gather them in dictionaries.
     for (size_t at = 0; at + 2 < tokens_.size(); ++at) {
-      const std::optional<Need> need = need_of_setup_keyword(tokens_[at].text);
-      if (need && is_given_a_value(at)) read_requirements(at, *need);
+      const std::optional<Purpose> purpose = purpose_of_setup_keyword(tokens_[at].text);
+      if (purpose && is_given_a_value(at)) read_requirements(at, *purpose);
     }
   }
 
@@ -101,13 +100,13 @@ class SetupScript {
     }
   }
 
-  void read_requirements(size_t keyword, Need need) {
+  void read_requirements(size_t keyword, Purpose purpose) {
     std::vector<size_t> values = {value_of(keyword)};
     std::set<std::string_view> followed;
     bool computed = false;
     for (size_t next = 0; next < values.size(); ++next) {
-      if (!seen_.emplace(values[next], need).second) continue;
-      Requirement pattern{"", need};
+      if (!seen_.emplace(values[next], purpose).second) continue;
+      Requirement pattern{"", purpose};
       for (size_t at = values[next], end = end_of_expression(at); at < end; ++at) {
         const Token& token = tokens_[at];
         const bool is_last = at + 1 == end;
@@ -149,7 +148,7 @@ class SetupScript {
   Manifest& manifest_;
   std::vector<Token> tokens_;
   std::map<std::string_view, std::vector<size_t>> variables_;  // Where each of their values starts.
-  std::set<std::pair<size_t, Need>> seen_;
+  std::set<std::pair<size_t, Purpose>> seen_;
 };
 
 }  // namespace
@@ -179,15 +178,16 @@ void read_setup_cfg(const SourceTree& tree, const SourceFile& file, Manifest& ma
       value = trim(value.substr(equals + 1));
     }
     if (section == "metadata" && key == "name" && !value.empty()) {
-      manifest.role = Role::package;
+      manifest.is_package = true;
+      manifest.only_with_code.clear();
       if (manifest.name.empty()) manifest.name = normalize_python_name(value);
     } else if (section == "metadata" && key == "long_description") {
       std::ranges::move(setup_cfg_files(value, manifest), std::back_inserter(manifest.readmes));
     } else if (section == "options.extras_require") {
-      const Requirement pattern{.name = "", .need = Need::runtime, .of_extra = normalize_python_name(key)};
+      const Requirement pattern{.name = "", .purpose = Purpose::runtime, .of_extra = normalize_python_name(key)};
       read_setup_cfg_value(tree, file, place, value, pattern, manifest);
-    } else if (const std::optional<Need> need = need_of_setup_keyword(key); need && section == "options") {
-      read_setup_cfg_value(tree, file, place, value, {"", *need}, manifest);
+    } else if (const std::optional<Purpose> purpose = purpose_of_setup_keyword(key); purpose && section == "options") {
+      read_setup_cfg_value(tree, file, place, value, {"", *purpose}, manifest);
     }
   }
 }
@@ -196,8 +196,9 @@ void read_setup_py(const SourceFile& file, Manifest& manifest) {
   // Applications have modules of this name that set up other things.
   const auto mentions = [&](std::string_view word) { return file.text.find(word) != std::string::npos; };
   if (!mentions("setuptools") && !mentions("distutils") && !mentions("skbuild")) return;
-  manifest.role = Role::package;
+  manifest.is_package = true;
+  manifest.only_with_code.clear();
   SetupScript(file, manifest).read();
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

@@ -1,7 +1,7 @@
-#include "ecosystems/code_references.h"
-
 #include <doctest/doctest.h>
 
+#include "ecosystems/cargo/cargo.h"
+#include "ecosystems/go/go.h"
 #include "helpers/manifests.h"
 
 namespace ciplan::testing {
@@ -9,7 +9,8 @@ namespace {
 
 std::string embedded_by(const std::string& path, const std::string& text) {
   const Files files = {{"README.md", ""}, {"a/README.md", ""}, {"a/docs/x y.md", ""}, {"a/docs/deep/z.md", ""}};
-  return join(manifests::embedded_files(tree_of(files), {path, text}, "a"), "|");
+  const auto find = path.ends_with(".go") ? ecosystems::go_embeddings : ecosystems::rust_inclusions;
+  return join(find(tree_of(files), {path, text}, "a"), "|");
 }
 
 TEST_CASE("the files that Rust includes") {

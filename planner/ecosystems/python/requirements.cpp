@@ -1,4 +1,4 @@
-#include "ecosystems/python/python_requirements.h"
+#include "ecosystems/python/python.h"
 
 #include <algorithm>
 #include <cctype>
@@ -7,7 +7,7 @@
 #include "support/paths.h"
 #include "support/text.h"
 
-namespace ciplan::manifests {
+namespace ciplan::ecosystems {
 namespace {
 
 bool is_python_name_byte(char byte) {
@@ -69,7 +69,7 @@ void add_python_requirement(const SourceFile& file, Place place, std::string_vie
   std::string_view rest = trim(text.substr(name.size()));
   if (rest.starts_with('[')) rest = trim(rest.substr(std::min(rest.find(']'), rest.size() - 1) + 1));
 
-  Requirement requirement{"", pattern.need, file.name, place};
+  Requirement requirement{"", pattern.purpose, file.name, place};
   requirement.of_extra = pattern.of_extra;
   requirement.extras = extras_asked_by(text);
   const bool named = !name.empty() && std::isalnum(static_cast<uint8_t>(name[0])) != 0;
@@ -117,4 +117,4 @@ void add_requirements_file(const SourceTree& tree, const std::string& path, cons
   }
 }
 
-}  // namespace ciplan::manifests
+}  // namespace ciplan::ecosystems

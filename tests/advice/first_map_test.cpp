@@ -1,4 +1,4 @@
-#include "advice/init/draft.h"
+#include "advice/init/first_map.h"
 
 #include <doctest/doctest.h>
 
@@ -12,14 +12,14 @@ namespace ciplan::testing {
 namespace {
 
 // The map that `init` would write, which must load and leave `check` nothing to say but unowned files.
-class FirstMap {
+class Initialized {
  public:
-  explicit FirstMap(const Files& files) {
-    const manifests::SourceTree tree = tree_of(files);
-    map_ = load_map({"map", map_text(draft_map(tree, survey_repository(tree)), "schema")});
+  explicit Initialized(const Files& files) {
+    const ecosystems::SourceTree tree = tree_of(files);
+    map_ = load_map({"map", map_text(make_first_map(tree, survey_repository(tree)), "schema")});
     ChangedPaths listed;
     for (const std::string& path : tree.paths()) listed.push_back({path});
-    for (const Findings& findings : {lint_map(map_, listed), manifests::audit_map(map_, tree).findings}) {
+    for (const Findings& findings : {lint_map(map_, listed), audit_map(map_, tree).findings}) {
       for (const Problem& error : findings.errors) FAIL_CHECK(error.message);
       for (const Problem& warning : findings.warnings) {
         if (warning.message.find("unowned file") == std::string::npos) FAIL_CHECK(warning.message);
@@ -51,20 +51,20 @@ Files with_empty(Files files, std::string_view paths) {
 }
 
 TEST_CASE("packages get valid names, and go by their roots where names collide") {
-  CHECK(FirstMap({{"go/core/go.mod", "module x.test/core/v2"},
-                  {"py/core/pyproject.toml", pyproject("Core")},
-                  {"both/package.json", package_json("@acme/both")},
-                  {"both/Cargo.toml", cargo_toml("both-sys")},
-                  {"all/Cargo.toml", cargo_toml("all")},
-                  {"my [app]: #1/package.json", R"({"scripts": {}})"},
-                  {"null/package.json", package_json("true")},
-                  {"010/package.json", package_json("1.10")}})
+  CHECK(Initialized({{"go/core/go.mod", "module x.test/core/v2"},
+                     {"py/core/pyproject.toml", pyproject("Core")},
+                     {"both/package.json", package_json("@acme/both")},
+                     {"both/Cargo.toml", cargo_toml("both-sys")},
+                     {"all/Cargo.toml", cargo_toml("all")},
+                     {"my [app]: #1/package.json", R"({"scripts": {}})"},
+                     {"null/package.json", package_json("true")},
+                     {"010/package.json", package_json("1.10")}})
             .names() ==
         "1.10=010 all-2=all @acme/both=both go/core=go/core my-app-1=my [app]: #1 true=null py/core=py/core");
 }
 
 TEST_CASE("a first map for Python") {
-  const FirstMap runs(with_empty(
+  const Initialized runs(with_empty(
       {{"lib/pyproject.toml", pyproject("lib", "readme = 'README.md'")},
        {"kit/pyproject.toml", pyproject("kit", "readme = '../README.md'")},
        {"app/pyproject.toml", pyproject("app", "dependencies = ['lib']\n[dependency-groups]\nt = ['kit', 'lib']")}},
@@ -79,7 +79,7 @@ TEST_CASE("a first map for Python") {
 }
 
 TEST_CASE("a first map spares what Rust includes") {
-  const FirstMap runs(with_empty(
+  const Initialized runs(with_empty(
       {{"Cargo.toml", "[workspace]\nmembers = ['a', 'b']"},
        {"a/Cargo.toml", cargo_toml("a")},
        {"a/src/lib.rs", R"(include_str!("../README.md"); include_str!("../../GUIDE.md");
@@ -99,10 +99,10 @@ TEST_CASE("a first map spares what Rust includes") {
 
 TEST_CASE("in Go only _test.go and testdata are tests") {
   const Files go = with_empty({{"a/go.mod", "module a"}, {"b/go.mod", "module b\nrequire a v1"}}, "a/tests/kit.go");
-  CHECK(FirstMap(go)("a/tests/kit.go") == "a:build a:test b:build b:test");
+  CHECK(Initialized(go)("a/tests/kit.go") == "a:build a:test b:build b:test");
   Files mixed = with_empty(go, "a/x_test.go a/p/testdata/in a/docs/help.md py/tests/t.py");
   mixed.insert({{"py/pyproject.toml", pyproject("py")}, {"a/help.go", "//go:embed docs"}});
-  const FirstMap runs(mixed);
+  const Initialized runs(mixed);
   CHECK(runs("a/tests/kit.go") == "a:build a:test b:build b:test");
   CHECK(runs("a/docs/help.md") == "a:build a:test b:build b:test");
   CHECK(runs("a/x_test.go") == "a:test");
@@ -111,7 +111,7 @@ TEST_CASE("in Go only _test.go and testdata are tests") {
 }
 
 TEST_CASE("a first map for npm knows of shared tools, sites and exported test helpers") {
-  const FirstMap runs(
+  const Initialized runs(
       with_empty({{"package.json", R"({"workspaces": ["*"], "devDependencies": {"lint": "*"}})"},
                   {"lint/package.json", package_json("lint", R"("dependencies": {"rules": "*"})")},
                   {"rules/package.json", package_json("rules")},
@@ -129,10 +129,10 @@ TEST_CASE("a first map for npm knows of shared tools, sites and exported test he
 }
 
 TEST_CASE("a package at the top is selected by its code, and its other files run everything") {
-  const FirstMap runs(with_empty({{"Cargo.toml", cargo_toml("top", "[workspace]")},
-                                  {"macros/Cargo.toml", cargo_toml("macros")},
-                                  {"web/package.json", package_json("web")}},
-                                 "src/lib.rs README.md SECURITY.md Makefile"));
+  const Initialized runs(with_empty({{"Cargo.toml", cargo_toml("top", "[workspace]")},
+                                     {"macros/Cargo.toml", cargo_toml("macros")},
+                                     {"web/package.json", package_json("web")}},
+                                    "src/lib.rs README.md SECURITY.md Makefile"));
   CHECK(runs.names() == "top= macros=macros web=web");
   CHECK(runs("src/lib.rs") == "top:build top:test");
   CHECK(runs("macros/src/lib.rs") == "macros:build macros:test");
@@ -143,7 +143,7 @@ TEST_CASE("a package at the top is selected by its code, and its other files run
 }
 
 TEST_CASE("a workspace whose root is a package still shares its files with the members") {
-  const FirstMap runs(
+  const Initialized runs(
       with_empty({{"rs/Cargo.toml", cargo_toml("rs", "[workspace]")}, {"rs/m/Cargo.toml", cargo_toml("m")}},
                  "rs/Cargo.lock rs/rustfmt.toml"));
   CHECK(runs("rs/Cargo.lock") == "all");
@@ -152,8 +152,8 @@ TEST_CASE("a workspace whose root is a package still shares its files with the m
 }
 
 TEST_CASE("a root that YAML cannot hold is refused") {
-  const manifests::SourceTree tree = tree_of({{"caf\xe9/go.mod", "module a"}});
-  CHECK_THROWS_WITH(draft_map(tree, survey_repository(tree)),
+  const ecosystems::SourceTree tree = tree_of({{"caf\xe9/go.mod", "module a"}});
+  CHECK_THROWS_WITH(make_first_map(tree, survey_repository(tree)),
                     "ciplan: error: the directory 'caf\\xe9' has a name that a map cannot hold\n"
                     "  hint: rename it, or pass over it with --exclude\n");
 }

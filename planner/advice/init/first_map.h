@@ -1,0 +1,58 @@
+// The first map of a repository, as `init` proposes it.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "ecosystems/survey.h"
+
+namespace ciplan {
+
+struct FirstMap {
+  struct Dependency {
+    ecosystems::Purpose purpose = ecosystems::Purpose::test;
+    bool guessed = false;  // No manifest says so: the other package lies inside this one.
+  };
+
+  // All the projects of one directory.
+  struct Package {
+    std::string root;
+    std::string name = {};
+    std::vector<size_t> projects = {};
+    std::set<const ecosystems::Ecosystem*> ecosystems = {};
+    bool builds_site = false;
+    std::map<size_t, Dependency> depends = {};
+    std::set<std::string> extra_paths = {};
+    std::map<std::string, std::string> commands = {};  // setup, build and test, if there is to be a workflow.
+  };
+
+  struct Rule {
+    std::string comment;
+    std::string key;  // match, inside or outside.
+    std::vector<std::string> globs;
+    std::string effect;
+    std::vector<std::string> packages = {};
+    bool skip_symlinks = false;
+  };
+
+  std::vector<Package> packages;  // Sorted by root.
+  std::vector<Rule> rules = {};
+  bool has_readme_class = false;
+  std::vector<std::string> passed_over = {};
+  std::vector<Problem> warnings = {};
+
+  // The package with the deepest root that holds the path.
+  [[nodiscard]] std::optional<size_t> owner_of(std::string_view path) const;
+};
+
+// Reads the sources too, for the files that they embed. Throws an Error for a root that
+// cannot be written in YAML.
+FirstMap make_first_map(const ecosystems::SourceTree& tree, const ecosystems::Survey& survey);
+
+// Gives each package the commands of its projects, for a workflow to run.
+void add_commands(FirstMap& map, const ecosystems::SourceTree& tree, const ecosystems::Survey& survey);
+
+}  // namespace ciplan

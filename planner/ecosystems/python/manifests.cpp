@@ -1,0 +1,195 @@
+#include <algorithm>
+
+#include "ecosystems/document.h"
+#include "ecosystems/python/python.h"
+#include "support/paths.h"
+#include "support/text.h"
+
+namespace ciplan::ecosystems {
+namespace {
+
+// One value, or each of a list of them.
+std::span<const Value> one_or_many(const Value& value) {
+  if (value.is_list()) return value.items;
+  return {&value, value.is_null() ? 0U : 1U};
+}
+
+Requirement listed_by_extra(std::string_view extra) {
+  return {.name = "", .purpose = Purpose::runtime, .of_extra = normalize_python_name(extra)};
+}
+
+class Pyproject {
+ public:
+  Pyproject(const SourceTree& tree, Manifest& manifest)
+      : tree_(tree), manifest_(manifest), document_(tree, manifest.path), tool_(document_["tool"]) {}
+
+  void read() {
+    const Value& project = document_["project"];
+    const Value& name = project["name"].is_null() ? tool_["poetry"]["name"] : project["name"];
+    manifest_.name = normalize_python_name(document_.text(name));
+    const bool builds = !document_["build-system"].is_null();
+    if (project.is_null() && tool_["poetry"].is_null() && !builds) manifest_.is_package = false;
+
+    if (trim(document_.file().text).empty() && !has_setuptools_files()) {
+      manifest_.warnings.push_back(
+          {"this file is empty, so it declares no package", "restore it, or remove it", manifest_.path});
+    }
+
+    add_list(document_["build-system"]["requires"], {"", Purpose::build});
+    add_list(project["dependencies"], {"", Purpose::runtime});
+    for (const Value& extra : document_.table(project["optional-dependencies"])) {
+      add_list(extra, listed_by_extra(extra.key));
+    }
+    for (const Value& group : document_.table(document_["dependency-groups"])) {
+      add_list(group, {"", Purpose::test});
+    }
+    add_readme(project["readme"].is_mapping() ? project["readme"]["file"] : project["readme"]);
+
+    read_uv();
+    read_poetry();
+    read_other_tools();
+    read_dynamic(project["dynamic"]);
+    if (manifest_.workspace && manifest_.is_package && !builds) {
+      manifest_.only_with_code = "{*.py,*/__init__.py,{src,test,tests}/**/*.py}";
+    }
+  }
+
+ private:
+  [[nodiscard]] bool has_setuptools_files() const {
+    return tree_.has(join_path(manifest_.directory, "setup.py")) ||
+           tree_.has(join_path(manifest_.directory, "setup.cfg"));
+  }
+
+  std::optional<std::string> path_of(const Value& written) {
+    return written.is_null() ? std::nullopt : local_path(manifest_.directory, document_.text(written));
+  }
+
+  void add_list(const Value& list, const Requirement& pattern) {
+    for (const Value& item : document_.list(list)) {
+      if (item.find("include-group") != nullptr) continue;  // Every group is read anyway.
+      add_python_requirement(document_.file(), item.place, document_.text(item), pattern, manifest_);
+    }
+  }
+
+  void add_files(const Value& names, const Requirement& pattern) {
+    for (const Value& name : one_or_many(names)) {
+      if (const auto path = path_of(name)) add_requirements_file(tree_, *path, pattern, manifest_);
+    }
+  }
+
+  void add_readme(const Value& names) {
+    for (const Value& name : one_or_many(names)) {
+      if (const auto path = path_of(name)) manifest_.readmes.push_back(*path);
+    }
+  }
+
+  void add_crate(const Value& cargo_manifest) {
+    if (const auto path = path_of(cargo_manifest)) {
+      manifest_.requirements.push_back(
+          {"", Purpose::build, manifest_.path, cargo_manifest.place, std::string(parent_directory(*path))});
+    }
+  }
+
+  void read_uv() {
+    const Value& uv = tool_["uv"];
+    add_list(uv["dev-dependencies"], {"", Purpose::test});
+    for (const Value& entry : document_.table(uv["sources"])) {
+      const std::string name = normalize_python_name(entry.key);
+      for (const Value& source : one_or_many(entry)) {
+        if (const auto path = path_of(source["path"])) manifest_.redirects.emplace(name, *path);
+        if (!source["workspace"].is_true()) continue;
+        for (Requirement& requirement : manifest_.requirements) requirement.in_workspace |= requirement.name == name;
+      }
+    }
+    if (const Value* table = uv.find("workspace")) {
+      Workspace& workspace = manifest_.workspace.emplace();
+      document_.read_members((*table)["members"], manifest_.directory, workspace);
+      document_.read_exclusions((*table)["exclude"], manifest_.directory, workspace);
+    }
+  }
+
+  void add_poetry_table(const Value& table, Purpose purpose) {
+    for (const Value& entry : document_.table(table)) {
+      if (entry.key == "python") continue;
+      for (const Value& source : one_or_many(entry)) {
+        Requirement requirement{normalize_python_name(entry.key), purpose, manifest_.path, entry.key_place,
+                                path_of(source["path"])};
+        for (const Value& extra : document_.list(source["extras"])) {
+          requirement.extras.push_back(normalize_python_name(extra.text));
+        }
+        manifest_.requirements.push_back(std::move(requirement));
+      }
+    }
+  }
+
+  void read_poetry() {
+    const Value& poetry = tool_["poetry"];
+    add_poetry_table(poetry["dependencies"], Purpose::runtime);
+    add_poetry_table(poetry["dev-dependencies"], Purpose::test);
+    for (const Value& group : document_.table(poetry["group"])) {
+      add_poetry_table(group["dependencies"], group.key == "main" ? Purpose::runtime : Purpose::test);
+    }
+    add_readme(poetry["readme"]);
+  }
+
+  void read_other_tools() {
+    for (const Value& group : document_.table(tool_["pdm"]["dev-dependencies"])) add_list(group, {"", Purpose::test});
+    for (const Value& environment : document_.table(tool_["hatch"]["envs"])) {
+      for (const std::string_view key : {"dependencies", "extra-dependencies"}) {
+        for (const Value& item : document_.list(environment[key])) {
+          // Hatch expands {env:NAME} and the like, which may stand for the whole requirement.
+          if (!item.text.starts_with('{') || item.text.starts_with("{root")) {
+            add_python_requirement(document_.file(), item.place, document_.text(item), {"", Purpose::test}, manifest_);
+          }
+        }
+      }
+    }
+    add_crate(tool_["maturin"]["manifest-path"]);
+    for (const Value& module : document_.list(tool_["setuptools-rust"]["ext-modules"])) add_crate(module["path"]);
+  }
+
+  void read_dynamic(const Value& fields) {
+    const Value& setuptools = tool_["setuptools"]["dynamic"];
+    add_files(setuptools["dependencies"]["file"], {"", Purpose::runtime});
+    for (const Value& extra : document_.table(setuptools["optional-dependencies"])) {
+      add_files(extra["file"], listed_by_extra(extra.key));
+    }
+    add_readme(setuptools["readme"]["file"]);
+    const bool given_elsewhere = !tool_["poetry"].is_null() || has_setuptools_files();
+    for (const Value& field : document_.list(fields)) {
+      if (!field.text.ends_with("dependencies") || given_elsewhere || !setuptools[field.text].is_null()) continue;
+      manifest_.warnings.push_back(problem_at(
+          document_.file(), field.place, concat(in_quotes(field.text), " comes from a build plug-in, and was not read"),
+          "make sure that the map lists the packages of this repository that it needs"));
+    }
+  }
+
+  const SourceTree& tree_;
+  Manifest& manifest_;
+  Document document_;
+  const Value& tool_;
+};
+
+}  // namespace
+
+void read_python(const SourceTree& tree, Manifest& manifest) {
+  if (file_name(manifest.path) == "pyproject.toml") {
+    manifest.is_package = true;
+    Pyproject(tree, manifest).read();
+  }
+  if (const std::string path = join_path(manifest.directory, "setup.cfg"); tree.has(path)) {
+    read_setup_cfg(tree, tree.read(path), manifest);
+  }
+  if (const std::string path = join_path(manifest.directory, "setup.py"); tree.has(path)) {
+    read_setup_py(tree.read(path), manifest);
+  }
+  if (!manifest.is_package) return;
+  if (!manifest.name.empty()) manifest.code.push_back(escape_glob(replace_all(manifest.name, "-", "_")) + "/");
+  for (const std::string& path : tree.starting_with(join_path(manifest.directory, "requirements"))) {
+    if (!path.ends_with(".txt") || parent_directory(path) != manifest.directory) continue;
+    add_requirements_file(tree, path, {"", file_name(path) == "requirements.txt" ? Purpose::runtime : Purpose::test},
+                          manifest);
+  }
+}
+
+}  // namespace ciplan::ecosystems

@@ -1,0 +1,37 @@
+// Python: pip, setuptools, uv, Poetry, PDM and Hatch.
+#pragma once
+
+#include "ecosystems/commands.h"
+#include "ecosystems/ecosystem.h"
+#include "ecosystems/tokens.h"
+
+namespace ciplan::ecosystems {
+
+Ecosystem python_ecosystem();
+
+extern const Syntax python_syntax;
+
+// pyproject.toml, setup.cfg, setup.py and the requirements files beside them.
+void read_python(const SourceTree& tree, Manifest& manifest);
+
+void read_setup_cfg(const SourceTree& tree, const SourceFile& file, Manifest& manifest);
+
+// Never runs the script. It takes the strings given to `setup`, directly or through variables, and warns
+// where a list is computed.
+void read_setup_py(const SourceFile& file, Manifest& manifest);
+
+// PEP 503: "My_Pkg.core" is "my-pkg-core".
+std::string normalize_python_name(std::string_view name);
+
+// The names in the brackets of "name[a, b]>=1".
+std::vector<std::string> extras_asked_by(std::string_view text);
+
+// Adds a PEP 508 string or a path, with the purpose and extra of `pattern`. Throws an Error if the text is neither.
+void add_python_requirement(const SourceFile& file, Place place, std::string_view text, const Requirement& pattern,
+                            Manifest& manifest);
+
+// The same for each line of a file, and of the files that it includes. A missing file is a warning.
+void add_requirements_file(const SourceTree& tree, const std::string& path, const Requirement& pattern,
+                           Manifest& manifest);
+
+}  // namespace ciplan::ecosystems
