@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/json_reader.h"
+#include "formats/json.h"
 #include "formats/toml.h"
 #include "formats/yaml.h"
 #include "support/text.h"
@@ -11,22 +11,12 @@ namespace ciplan::ecosystems {
 namespace {
 
 Value parse_by_name(const SourceFile& file) {
-  if (file.name.ends_with(".json")) return parse_json(file.name, file.text);
+  if (file.name.ends_with(".json")) return parse_json(file);
   return file.name.ends_with(".yaml") ? parse_yaml(file) : parse_toml(file);
 }
 
 // Each search reads the text again, so it stops where no real manifest reaches.
 constexpr size_t searched_for_places = size_t{128} << 10U;
-
-size_t find_json_key(std::string_view text, std::string_view key, size_t from) {
-  text = text.substr(0, searched_for_places);
-  const std::string quoted = concat('"', key, '"');
-  for (size_t at = text.find(quoted, from); at != std::string_view::npos; at = text.find(quoted, at + 1)) {
-    const size_t next = text.find_first_not_of(" \t\n", at + quoted.size());
-    if (next != std::string_view::npos && text[next] == ':') return at;
-  }
-  return std::string_view::npos;
-}
 
 }  // namespace
 
@@ -51,13 +41,6 @@ const std::string& Document::text(const Value& value) const {
   return value.text;
 }
 
-Place Document::place_of(const Value& value, std::string_view parent) const {
-  if (value.key_place.line != 0) return value.key_place;
-  if (value.place.line != 0 || value.key.empty()) return value.place;
-  const size_t at = find_json_key(file_.text, value.key, parent.empty() ? 0 : find_json_key(file_.text, parent, 0));
-  return at == std::string_view::npos ? Place{} : place_of_offset(file_.text, at);
-}
-
 void Document::read_members(const Value& patterns, std::string_view directory, Workspace& workspace) const {
   read_patterns(patterns, directory, workspace, false);
 }
@@ -67,7 +50,8 @@ void Document::read_exclusions(const Value& patterns, std::string_view directory
 }
 
 void Document::reject(const Value& value, std::string message, std::string hint) const {
-  throw Error(Exit::bad_input, {problem_at(file_, place_of(value), std::move(message), std::move(hint))});
+  const Place place = value.key_place.line != 0 ? value.key_place : value.place;
+  throw Error(Exit::bad_input, {problem_at(file_, place, std::move(message), std::move(hint))});
 }
 
 void Document::expect(const Value& value, Value::Kind kind, std::string_view wanted) const {
@@ -87,8 +71,7 @@ void Document::read_patterns(const Value& patterns, std::string_view directory, 
         workspace.include(directory, pattern);
       }
     } catch (const Error& error) {
-      reject(item.place.line != 0 ? item : patterns, concat("the pattern ", in_quotes(pattern), " cannot be read"),
-             error.problems().front().hint);
+      reject(item, concat("the pattern ", in_quotes(pattern), " cannot be read"), error.problems().front().hint);
     }
   }
 }

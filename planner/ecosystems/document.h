@@ -25,9 +25,6 @@ class Document {
   [[nodiscard]] std::span<const Value> list(const Value& value) const;
   [[nodiscard]] const std::string& text(const Value& value) const;
 
-  // For JSON, whose values have no places, the first key of that name after the key `parent`.
-  [[nodiscard]] Place place_of(const Value& value, std::string_view parent = {}) const;
-
   // Adds a list of patterns, where a leading `!` excludes.
   void read_members(const Value& patterns, std::string_view directory, Workspace& workspace) const;
   void read_exclusions(const Value& patterns, std::string_view directory, Workspace& workspace) const;

@@ -34,14 +34,14 @@ TEST_CASE("a dependency that the map lacks is an error at its line, with the fix
 
 TEST_CASE("a chain of edges stands for a dependency when it selects the same work") {
   const std::vector<std::string> kinds = {"test", "runtime", "build"};
-  for (size_t purpose = 0; need < kinds.size(); ++purpose) {
+  for (size_t purpose = 0; purpose < kinds.size(); ++purpose) {
     for (size_t first = 0; first < kinds.size(); ++first) {
       for (const std::string second : {"", "test", "runtime", "build"}) {
         const std::string yaml =
             concat("packages: {lib: {root: lib}, app: {root: app, depends: {", second.empty() ? "lib" : "mid", ": ",
                    kinds[first], "}}", second.empty() ? "" : ", mid: {depends: {lib: " + second + "}}", '}');
         CAPTURE(yaml);
-        CHECK(audited(yaml, app_needing_lib(kinds[need])).empty() == (first >= purpose && second != "test"));
+        CHECK(audited(yaml, app_needing_lib(kinds[purpose])).empty() == (first >= purpose && second != "test"));
       }
     }
   }

@@ -67,7 +67,7 @@ TEST_CASE("what package.json gets wrong is reported with its place") {
   CHECK(last_line(npm_app(R"("dependencies": {"x": "file:.."})")) ==
         "app/package.json:2:18: warning: the dependency's path is the top, which holds no package");
   CHECK(last_line(npm_app(R"("workspaces": ["a/{b"])")) ==
-        "app/package.json:2:1: error: the pattern 'a/{b' cannot be read");
+        "app/package.json:2:16: error: the pattern 'a/{b' cannot be read");
   CHECK(last_line(npm_app(R"("a": 1,)")).starts_with("app/package.json:2:8: error: not valid JSON"));
 }
 

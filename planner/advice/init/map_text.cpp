@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "formats/json_writer.h"
+#include "formats/json.h"
 #include "support/text.h"
 
 namespace ciplan {
@@ -123,7 +123,7 @@ std::string yaml_string(std::string_view text) {
   const bool simple = std::ranges::all_of(text, [](char byte) {
     return std::isalnum(static_cast<uint8_t>(byte)) != 0 || byte == '_' || byte == '.' || byte == '/' || byte == '-';
   });
-  return simple && !other_type.matches(lowercase(text)) ? std::string(text) : JsonWriter().string(text).take();
+  return simple && !other_type.matches(lowercase(text)) ? std::string(text) : json_string(text);
 }
 
 }  // namespace ciplan

@@ -54,7 +54,7 @@ void read_npm_package(const Document& document, Manifest& manifest) {
   for (const Value& section : document.top().items) {
     if (std::ranges::find(npm_sections, section.key) == npm_sections.end()) continue;
     for (const Value& entry : document.table(section)) {
-      Requirement requirement{entry.key, Purpose::build, manifest.path, document.place_of(entry, section.key)};
+      Requirement requirement{entry.key, Purpose::build, manifest.path, entry.key_place};
       if (!entry.is_scalar() && !entry.is_null())
         document.reject(entry, concat(in_quotes(entry.key), " must be a string"));
       read_npm_specifier(trim(entry.text), manifest.directory, requirement);
