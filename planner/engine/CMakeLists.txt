@@ -11,6 +11,7 @@ ciplan_folder(engine
     plan/classify.cpp
     plan/fingerprints.cpp
     plan/jobs.cpp
+    plan/owners.cpp
     plan/passed.cpp
     plan/plan.cpp
     plan/reason.cpp

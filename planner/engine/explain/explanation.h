@@ -21,7 +21,7 @@ struct TaskExplanation {
   std::vector<std::string> jobs = {};
 };
 
-// Changed paths that the map sorts alike, and what they would do by themselves.
+// Changed paths that the map classifies alike, and what they would do by themselves.
 struct PathExplanation {
   ChangedPaths paths;
   Steps steps = {};  // For the first path.

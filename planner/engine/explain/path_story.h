@@ -30,7 +30,7 @@ std::string_view name_of(Step::Kind kind);
 // The file, or the file and the link that leads to it.
 Steps file_steps(const ChangedPath& changed);
 
-// The owners and the rules. Owners that are sorted alike share a step.
+// The owners and the rules. Owners that are classified alike share a step.
 Steps verdict_steps(const Map& map, const ChangedPath& changed, const std::vector<Verdict>& verdicts);
 
 // The rule, `unowned`, or nowhere.

@@ -12,8 +12,8 @@ namespace ciplan {
 // tasks that take it along, and what runs everything. No list in them is longer than `most`.
 Steps triggers_of(const Map& map, TaskId task, size_t most);
 
-// Changed paths of the task's own unit, or of one that it has an input from, that the rules sorted
-// into nothing that it reads.
+// Changed paths of the task's own unit, or of one that it has an input from, that the rules classified
+// as nothing that it reads.
 Steps near_misses(const Map& map, TaskId task, const ChangedPaths& changed);
 
 }  // namespace ciplan

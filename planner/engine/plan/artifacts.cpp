@@ -1,4 +1,7 @@
-// Follows the `with` and `needs` of running tasks, and decides where each needed artifact comes from.
+// Follows the `with` and `needs` of running tasks, and decides where each needed artifact comes from: a
+// run that has receipts for it, the baseline, a release of its own, or else this run. A task that starts
+// to run has needs of its own, and may spoil an earlier choice, so the choices are made again until no
+// more starts. Tasks only ever start, so that ends.
 #include <algorithm>
 
 #include "engine/plan/draft.h"
@@ -90,10 +93,10 @@ class ArtifactResolver {
     decision.passed_in.clear();
   }
 
-  void take_elsewhere(const Need& need, Action action, Reason::Kind kind, std::string run_id, std::string_view source) {
+  void take_elsewhere(const Need& need, Action action, Reason::Kind kind, std::string run_id, std::string_view why) {
     Decision& decision = draft_.tasks[need.task];
     decision.instead = action;
-    decision.reason = {kind, concat(map_.tasks[need.user].id, " needs it; ", source, run_id)};
+    decision.reason = {kind, concat(map_.tasks[need.user].id, " needs it; ", why)};
     decision.run_id = std::move(run_id);
     decision.passed_in.clear();
     taken_elsewhere_.push_back(need);
@@ -105,12 +108,12 @@ class ArtifactResolver {
     if (!decision.runs()) {
       if (const std::string_view run = run_holding_partners_[need.task]; !run.empty()) {
         take_elsewhere(need, Action::reuse, Reason::Kind::receipts, std::string(run),
-                       "it passed on the same inputs in run ");
+                       concat("it passed on the same inputs in run ", run));
         return;
       }
-      if (!releasing && !decision.stale && !draft_.request.baseline_run.empty()) {
-        take_elsewhere(need, Action::reuse, Reason::Kind::baseline, draft_.request.baseline_run,
-                       "it is unchanged since run ");
+      if (const std::string& run = draft_.request.baseline_run; !releasing && !decision.stale && !run.empty()) {
+        take_elsewhere(need, Action::reuse, Reason::Kind::baseline, run,
+                       run == run_of_base ? "it is unchanged since the base" : "it is unchanged since run " + run);
         return;
       }
       if (releasing && map_.package_of(need.task).release && !package_runs_[map_.unit_of(need.task).package]) {

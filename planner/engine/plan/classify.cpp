@@ -1,3 +1,11 @@
+// A path is classified in three steps.
+//
+// 1. If the plan is made from it, as from the map, it selects everything, and that is all.
+// 2. The entry itself. For each owner, or once if there is none, the first rule that matches gives the
+//    verdict. Without one it is the owner's source, or unowned.
+// 3. Its content, if it is a submodule or a link and so may stand for files that cannot be seen. No
+//    single rule can decide for those, so every rule that could take one of them gives a verdict, up to
+//    the first that takes them all. What no rule is sure to take changes every class of the owner.
 #include "engine/plan/classify.h"
 
 #include <algorithm>
@@ -6,222 +14,133 @@
 #include "support/paths.h"
 
 namespace ciplan {
-namespace {
 
-template <class Item>
-void add_once(std::vector<Item>& items, Item item) {
-  if (items.empty() || items.back() != item) items.push_back(item);
-}
-
-// The directory itself, then each above it, up to the top.
-template <class Visit>
-void for_each_holder(std::string_view directory, const Visit& visit) {
-  for (; !directory.empty(); directory = parent_directory(directory)) visit(directory);
-  visit(directory);
-}
-
-}  // namespace
-
-Classifier::Classifier(const Map& map) : map_(map), is_owner_(map.units.size()) {
+Classifier::Classifier(const Map& map) : map_(map), owner_finder_(map) {
   for (const ClassId id : map.classes.ids()) every_class_.classes.push_back(id);
-  units_by_root_.reserve(map.units.size());
-  for (const UnitId unit : map.units.ids()) {
-    if (map.units[unit].root) units_by_root_[*map.units[unit].root].push_back(unit);
-  }
-  for (const PackageId package : map.packages.ids()) {
-    for (const Glob& glob : map.packages[package].extra_paths.included) {
-      for (const std::string_view directory : glob.fixed_directories())
-        add_once(extra_paths_by_directory_[directory], package);
-    }
-  }
   for (const RuleId rule : map.rules.ids()) {
-    for (const PackageId package : map.rules[rule].packages) add_once(rules_by_package_[package.index], rule);
+    for (const PackageId package : map.rules[rule].packages) rules_by_package_[package.index].push_back(rule);
     if (map.rules[rule].packages.empty()) general_rules_.push_back(rule);
   }
 }
 
 const std::vector<Verdict>& Classifier::classify(std::string_view path, FileMode mode) {
   verdicts_.clear();
-  add_verdicts(path, mode);
+  classify_as(path, mode);
   return verdicts_;
 }
 
 const std::vector<Verdict>& Classifier::classify(const ChangedPath& changed) {
   verdicts_.clear();
-  if (changed.is_symlink) add_verdicts(changed.path, FileMode::symlink);
-  if (changed.is_submodule) add_verdicts(changed.path, FileMode::submodule);
-  if (changed.is_file) add_verdicts(changed.path, FileMode::file);
+  if (changed.is_symlink) classify_as(changed.path, FileMode::symlink);
+  if (changed.is_submodule) classify_as(changed.path, FileMode::submodule);
+  if (changed.is_file) classify_as(changed.path, FileMode::file);
   return verdicts_;
 }
 
-bool Classifier::matches(RuleId rule, std::string_view path, std::optional<UnitId> owner) const {
-  Owner asked{owner, std::nullopt};
-  if (owner && map_.units[*owner].root && is_within(path, *map_.units[*owner].root)) {
-    asked.below_root = path_below(path, *map_.units[*owner].root);
-  }
-  const std::vector<RuleId>* own = own_rules(asked);
-  return (map_.rules[rule].packages.empty() || (own != nullptr && std::ranges::binary_search(*own, rule))) &&
-         test_globs(map_.rules[rule], path, asked, &GlobList::matches);
-}
-
-void Classifier::add_verdicts(std::string_view path, FileMode mode) {
-  const bool may_hold_files = mode == FileMode::symlink || mode == FileMode::submodule;
-  const auto is_or_holds = [&](const std::string& file) {
-    return may_hold_files ? is_within(file, path) : file == path;
-  };
+void Classifier::classify_as(std::string_view path, FileMode mode) {
+  const bool has_content = mode == FileMode::symlink || mode == FileMode::submodule;
+  const auto is_or_holds = [&](const std::string& file) { return has_content ? is_within(file, path) : file == path; };
   if (std::ranges::any_of(map_.own_files, is_or_holds)) {
     verdicts_.push_back({Verdict::Kind::own_file, &everything_});
     return;
   }
-  owners_.clear();
-  const std::vector<UnitId>* rooted = deepest_root(path);
-  if (rooted != nullptr) {
-    for (const UnitId unit : *rooted) {
-      if (!map_.units[unit].retired) owners_.push_back({unit, path_below(path, *map_.units[unit].root)});
+  static const std::vector<Owner> nobody = {Owner()};
+  const std::vector<Owner>* owners = &owner_finder_.owners_of(path);
+  if (owners->empty()) {
+    // The top also holds what belongs to no package, so a retired line cannot claim it.
+    const std::span<const UnitId> retired = owner_finder_.at_deepest_root(path);
+    if (retired.empty() || map_.units[retired.front()].root->empty()) {
+      owners = &nobody;
+    } else {
+      verdicts_.push_back({Verdict::Kind::retired, &nothing_, retired.front()});
     }
   }
-  add_extra_owners(path);
-  // The top also holds what belongs to no package, so a retired line cannot claim it.
-  if (owners_.empty() && rooted != nullptr && !map_.units[rooted->front()].root->empty()) {
-    verdicts_.push_back({Verdict::Kind::retired, &nothing_, rooted->front()});
-  } else if (owners_.empty()) {
-    owners_.emplace_back();
-  }
-  const bool counts_as_unowned = std::ranges::all_of(owners_, [&](const Owner& owner) {
-    return !owner.unit ||
-           (owner.below_root == path && !map_.packages[map_.units[*owner.unit].package].extra_paths.matches(path));
-  });
-  for (const Owner& owner : owners_) apply_rules(path, mode, owner, counts_as_unowned);
-  if (may_hold_files) add_content_verdicts(path, mode);
+  classify_entry(path, mode, *owners);
+  if (has_content) classify_content(path, mode, *owners);
 }
 
-const std::vector<UnitId>* Classifier::deepest_root(std::string_view path) {
-  if (const auto found = units_by_root_.find(path); found != units_by_root_.end()) return &found->second;
-  const std::string_view directory = parent_directory(path);
-  if (last_directory_ == directory) return last_root_;
-  last_directory_ = directory;
-  last_root_ = nullptr;
-  for_each_holder(directory, [&](std::string_view holder) {
-    if (last_root_ != nullptr) return;
-    if (const auto found = units_by_root_.find(holder); found != units_by_root_.end()) last_root_ = &found->second;
-  });
-  return last_root_;
-}
-
-void Classifier::add_extra_owners(std::string_view path) {
-  if (extra_paths_by_directory_.empty()) return;
-  for (const Owner& owner : owners_) is_owner_[*owner.unit] = true;
-  for_each_holder(parent_directory(path), [&](std::string_view directory) {
-    const auto found = extra_paths_by_directory_.find(directory);
-    if (found == extra_paths_by_directory_.end()) return;
-    for (const PackageId package : found->second) {
-      if (!map_.packages[package].extra_paths.matches(path)) continue;
-      for (const UnitId unit : map_.packages[package].units) {
-        if (is_owner_[unit] || map_.units[unit].retired) continue;
-        is_owner_[unit] = true;
-        owners_.push_back({unit, std::nullopt});
-      }
+void Classifier::classify_entry(std::string_view path, FileMode mode, const std::vector<Owner>& owners) {
+  const bool unowned = std::ranges::none_of(owners, [&](const Owner& owner) { return is_claimed(path, owner); });
+  for (const Owner& owner : owners) {
+    if (const std::optional<RuleId> rule = first_matching_rule(path, mode, owner)) {
+      add_rule_verdict(*rule, owner);
+      continue;
     }
-  });
-  for (const Owner& owner : owners_) is_owner_[*owner.unit] = false;
+    if (owner.unit) verdicts_.push_back({Verdict::Kind::source, &source_, owner.unit});
+    if (unowned) verdicts_.push_back({Verdict::Kind::unowned, &map_.unowned, owner.unit});
+  }
 }
 
-const std::vector<RuleId>* Classifier::own_rules(const Owner& owner) const {
-  if (!owner.unit || rules_by_package_.empty()) return nullptr;
-  const auto found = rules_by_package_.find(map_.units[*owner.unit].package.index);
-  return found == rules_by_package_.end() ? nullptr : &found->second;
+// The root `.` alone is no claim, since lockfiles and CI files live there too.
+bool Classifier::is_claimed(std::string_view path, const Owner& owner) const {
+  if (!owner.unit) return false;
+  return owner.below_root != path || map_.packages[map_.units[*owner.unit].package].extra_paths.matches(path);
 }
 
-// Merged on demand: a list for every package would take packages times rules of memory.
-const std::vector<RuleId>& Classifier::rules_for(const Owner& owner) {
-  const std::vector<RuleId>* own = own_rules(owner);
-  if (own == nullptr) return general_rules_;
-  merged_rules_.clear();
-  std::ranges::merge(general_rules_, *own, std::back_inserter(merged_rules_));
-  return merged_rules_;
+std::optional<RuleId> Classifier::first_matching_rule(std::string_view path, FileMode mode, const Owner& owner) {
+  for (const RuleId rule : rules_for(owner)) {
+    if (map_.rules[rule].skip_symlinks && mode == FileMode::symlink) continue;
+    if (passes(rule, &GlobList::matches, path, owner)) return rule;
+    if (mode == FileMode::submodule && passes(rule, &GlobList::covers, path, owner)) return rule;
+  }
+  return std::nullopt;
 }
 
-template <class Test>
-bool Classifier::test_globs(const Rule& rule, std::string_view path, const Owner& owner, const Test& test) const {
-  const auto passes = [&](const GlobList& globs, std::string_view text) {
-    return !globs.empty() && (globs.*test)(text);
-  };
-  if (!owner.unit)
-    return rule.effect.kind != Effect::Kind::classes && (passes(rule.match, path) || passes(rule.outside, path));
-  return passes(rule.match, path) || (owner.below_root && passes(rule.inside, *owner.below_root));
+// Most links lead to one file. So a link counts as a directory only for a unit whose files lie behind it.
+void Classifier::classify_content(std::string_view path, FileMode mode, const std::vector<Owner>& owners) {
+  const bool is_submodule = mode == FileMode::submodule;
+  std::vector<UnitId> inside = owner_finder_.units_inside(path, is_submodule);
+  for (const Owner& owner : owners) {
+    const bool is_also_inside = owner.unit && std::erase(inside, *owner.unit) != 0;
+    apply_rules_to_content(path, mode, owner, is_submodule || is_also_inside);
+  }
+  for (const UnitId unit : inside) apply_rules_to_content(path, mode, {unit, std::nullopt}, true);
+}
+
+void Classifier::apply_rules_to_content(std::string_view path, FileMode mode, const Owner& owner, bool is_directory) {
+  for (const RuleId rule : rules_for(owner)) {
+    if (map_.rules[rule].skip_symlinks && mode == FileMode::symlink) continue;
+    if (passes(rule, &GlobList::covers, path, owner)) {
+      // `tests/` is meant for a link of that name too; a rule that matches the link itself has had its turn.
+      if (is_directory || !passes(rule, &GlobList::matches, path, owner)) add_rule_verdict(rule, owner);
+      return;
+    }
+    if (passes(rule, &GlobList::names, path, owner)) add_rule_verdict(rule, owner);
+  }
+  if (owner.unit && is_directory) verdicts_.push_back({Verdict::Kind::content, &every_class_, owner.unit});
 }
 
 void Classifier::add_rule_verdict(RuleId rule, const Owner& owner) {
   verdicts_.push_back({Verdict::Kind::rule, &map_.rules[rule].effect, owner.unit, rule});
 }
 
-void Classifier::apply_rules(std::string_view path, FileMode mode, const Owner& owner, bool counts_as_unowned) {
-  for (const RuleId id : rules_for(owner)) {
-    const Rule& rule = map_.rules[id];
-    if (rule.skip_symlinks && mode == FileMode::symlink) continue;
-    if (test_globs(rule, path, owner, &GlobList::matches) ||
-        (mode == FileMode::submodule && test_globs(rule, path, owner, &GlobList::covers))) {
-      add_rule_verdict(id, owner);
-      return;
-    }
-  }
-  if (owner.unit) verdicts_.push_back({Verdict::Kind::source, &source_, owner.unit});
-  if (counts_as_unowned) verdicts_.push_back({Verdict::Kind::unowned, &map_.unowned, owner.unit});
+// Merged on demand: a list for every package would take packages times rules of memory.
+const std::vector<RuleId>& Classifier::rules_for(const Owner& owner) {
+  if (!owner.unit) return general_rules_;
+  const auto own = rules_by_package_.find(map_.units[*owner.unit].package.index);
+  if (own == rules_by_package_.end()) return general_rules_;
+  merged_rules_.clear();
+  std::ranges::merge(general_rules_, own->second, std::back_inserter(merged_rules_));
+  return merged_rules_;
 }
 
-// Rules that spell out something below the path apply, up to one that covers all of it.
-void Classifier::apply_rules_to_content(std::string_view path, FileMode mode, const Owner& owner,
-                                        bool owner_is_inside) {
-  for (const RuleId id : rules_for(owner)) {
-    const Rule& rule = map_.rules[id];
-    if (rule.skip_symlinks && mode == FileMode::symlink) continue;
-    const bool covered = test_globs(rule, path, owner, &GlobList::covers);
-    // `tests/` is meant for a link of that name too; a rule that matches the link itself has had its turn.
-    const bool applies =
-        mode == FileMode::submodule || owner_is_inside || !test_globs(rule, path, owner, &GlobList::matches);
-    if (covered && applies) add_rule_verdict(id, owner);
-    if (covered) return;
-    if (test_globs(rule, path, owner, &GlobList::names)) add_rule_verdict(id, owner);
-  }
-  if (owner.unit && (mode == FileMode::submodule || owner_is_inside)) {
-    verdicts_.push_back({Verdict::Kind::content, &every_class_, owner.unit});
-  }
+// Puts the test to each of the rule's lists of globs that is meant for this owner.
+bool Classifier::passes(RuleId id, GlobTest test, std::string_view path, const Owner& owner) const {
+  const Rule& rule = map_.rules[id];
+  const auto passed_by = [&](const GlobList& globs, std::string_view text) {
+    return !globs.empty() && (globs.*test)(text);
+  };
+  if (owner.unit) return passed_by(rule.match, path) || (owner.below_root && passed_by(rule.inside, *owner.below_root));
+  return rule.effect.kind != Effect::Kind::classes && (passed_by(rule.match, path) || passed_by(rule.outside, path));
 }
 
-void Classifier::add_content_verdicts(std::string_view path, FileMode mode) {
-  if (units_below_.empty()) {
-    for (const auto& [root, units] : units_by_root_) {
-      for (const UnitId unit : units)
-        for_each_holder(root, [&](std::string_view holder) { units_below_[holder].push_back(unit); });
-    }
-    for (const auto& [directory, packages] : extra_paths_by_directory_) {
-      for (const PackageId package : packages) {
-        for (const UnitId unit : map_.packages[package].units) {
-          for_each_holder(directory, [&](std::string_view holder) { units_below_[holder].push_back(unit); });
-        }
-      }
-    }
-  }
-  std::vector<UnitId> inside;
-  if (const auto found = units_below_.find(path); found != units_below_.end()) inside = found->second;
-  // Most links lead to one file, so only a submodule answers to globs such as `**/*.proto`.
-  for_each_holder(parent_directory(path), [&](std::string_view directory) {
-    const auto found = extra_paths_by_directory_.find(directory);
-    if (mode != FileMode::submodule || found == extra_paths_by_directory_.end()) return;
-    for (const PackageId id : found->second) {
-      const Package& package = map_.packages[id];
-      if (package.extra_paths.may_match_below(path))
-        inside.insert(inside.end(), package.units.begin(), package.units.end());
-    }
-  });
-  std::ranges::sort(inside);
-  inside.erase(std::ranges::unique(inside).begin(), inside.end());
-  for (const Owner& owner : owners_) {
-    apply_rules_to_content(path, mode, owner, owner.unit && std::erase(inside, *owner.unit) != 0);
-  }
-  for (const UnitId unit : inside) {
-    if (!map_.units[unit].retired) apply_rules_to_content(path, mode, {unit, std::nullopt}, true);
-  }
+bool Classifier::matches(RuleId rule, std::string_view path, std::optional<UnitId> owner) const {
+  const std::vector<PackageId>& packages = map_.rules[rule].packages;
+  if (!packages.empty() && (!owner || std::ranges::count(packages, map_.units[*owner].package) == 0)) return false;
+  Owner asked{owner};
+  if (owner && map_.units[*owner].root && is_within(path, *map_.units[*owner].root))
+    asked.below_root = path_below(path, *map_.units[*owner].root);
+  return passes(rule, &GlobList::matches, path, asked);
 }
 
 }  // namespace ciplan

@@ -1,4 +1,4 @@
-// Sorts one path with the map's roots and rules. Plans and fingerprints both go through here, which
+// Classifies one path with the map's roots and rules. Plans and fingerprints both go through here, which
 // is why they agree.
 #pragma once
 
@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "engine/plan/owners.h"
 #include "map/model.h"
 #include "support/change.h"
 
@@ -36,49 +37,37 @@ class Classifier {
   // The result lasts until the next call.
   const std::vector<Verdict>& classify(std::string_view path, FileMode mode);
 
-  // A path whose type changed is sorted as both.
+  // A path whose type changed is classified as both.
   const std::vector<Verdict>& classify(const ChangedPath& changed);
 
   // Whether the rule matches the path for this owner, whatever the rules before it do.
   [[nodiscard]] bool matches(RuleId rule, std::string_view path, std::optional<UnitId> owner) const;
 
  private:
-  struct Owner {
-    std::optional<UnitId> unit;
-    std::optional<std::string_view> below_root;  // Absent if owned only through `extra_paths`.
-  };
+  using GlobTest = bool (GlobList::*)(std::string_view) const;
 
-  void add_verdicts(std::string_view path, FileMode mode);
-  const std::vector<UnitId>* deepest_root(std::string_view path);
-  void add_extra_owners(std::string_view path);
-  void apply_rules(std::string_view path, FileMode mode, const Owner& owner, bool counts_as_unowned);
-  void apply_rules_to_content(std::string_view path, FileMode mode, const Owner& owner, bool owner_is_inside);
-  void add_content_verdicts(std::string_view path, FileMode mode);
+  void classify_as(std::string_view path, FileMode mode);
+  void classify_entry(std::string_view path, FileMode mode, const std::vector<Owner>& owners);
+  void classify_content(std::string_view path, FileMode mode, const std::vector<Owner>& owners);
+  void apply_rules_to_content(std::string_view path, FileMode mode, const Owner& owner, bool is_directory);
   void add_rule_verdict(RuleId rule, const Owner& owner);
-  [[nodiscard]] const std::vector<RuleId>* own_rules(const Owner& owner) const;
-  const std::vector<RuleId>& rules_for(const Owner& owner);
 
-  template <class Test>
-  bool test_globs(const Rule& rule, std::string_view path, const Owner& owner, const Test& test) const;
+  std::optional<RuleId> first_matching_rule(std::string_view path, FileMode mode, const Owner& owner);
+  const std::vector<RuleId>& rules_for(const Owner& owner);
+  [[nodiscard]] bool passes(RuleId id, GlobTest test, std::string_view path, const Owner& owner) const;
+  [[nodiscard]] bool is_claimed(std::string_view path, const Owner& owner) const;
 
   const Map& map_;
+  OwnerFinder owner_finder_;
+  std::vector<RuleId> general_rules_;
+  std::unordered_map<uint32_t, std::vector<RuleId>> rules_by_package_;
+  std::vector<RuleId> merged_rules_;
+  std::vector<Verdict> verdicts_;
+
   Effect everything_{Effect::Kind::all};
   Effect nothing_{Effect::Kind::none};
   Effect source_{Effect::Kind::classes, {source_class}};
   Effect every_class_{Effect::Kind::classes};
-
-  std::unordered_map<std::string_view, std::vector<UnitId>> units_by_root_;
-  std::unordered_map<std::string_view, std::vector<PackageId>> extra_paths_by_directory_;
-  std::unordered_map<std::string_view, std::vector<UnitId>> units_below_;  // Filled when first needed.
-  std::vector<RuleId> general_rules_;
-  std::unordered_map<uint32_t, std::vector<RuleId>> rules_by_package_;
-
-  std::optional<std::string> last_directory_;
-  const std::vector<UnitId>* last_root_ = nullptr;
-  std::vector<Owner> owners_;
-  Table<UnitId, bool> is_owner_;  // All false between calls.
-  std::vector<RuleId> merged_rules_;
-  std::vector<Verdict> verdicts_;
 };
 
 }  // namespace ciplan

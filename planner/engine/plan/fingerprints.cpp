@@ -1,3 +1,6 @@
+// Fingerprints are selection with hashes in place of flags. Each file is classified, and added to the
+// hash of whatever its change would set off: a class of a unit, a rule, or everything. The hashes are
+// then gathered along `inputs` and `needs`, forwards, where selection walks the same graphs backwards.
 #include "engine/plan/fingerprints.h"
 
 #include "engine/plan/selection.h"
@@ -86,8 +89,8 @@ Fingerprints FingerprintBuilder::finish(const Settings& settings) const {
       add_to_tasks(effect.tasks, result.rules_[rule]);
       continue;
     }
-    for (const Spread& spread : spread_to_users(map_, effect.tasks, effect.filter))
-      result.rules_on_some_rows_[spread.task].push_back(rule);
+    for (const ReachedTask& reached : tasks_and_users(map_, effect.tasks, effect.filter))
+      result.rules_on_some_rows_[reached.task].push_back(rule);
   }
   const std::vector<Digest> with_needs = digest_reachable(map_.needs.forward, own);
   for (const TaskId task : map_.tasks.ids())

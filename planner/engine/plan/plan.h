@@ -28,6 +28,9 @@ struct Demand {
   std::string source;
 };
 
+// For `baseline_run`: a passed run of the base that is only assumed, as when the plan is a preview.
+constexpr std::string_view run_of_base = "of the base";
+
 struct Request {
   std::variant<ChangedPaths, Everything, std::vector<Release>> scope;
   Settings settings = {};

@@ -46,7 +46,7 @@ struct Reason {
   std::string text = {};
   std::string path = {};     // The changed file, if one is the cause.
   std::string through = {};  // If that is a symlink: the changed file that it leads to.
-  Place rule = {};           // In the map: the rule that sorted the path, or `unowned`.
+  Place rule = {};           // In the map: the rule that classified the path, or `unowned`.
   std::optional<ChainId> chain = {};
 };
 

@@ -1,3 +1,7 @@
+// Selection first classifies every path, and keeps for each effect the first path that had it. If one
+// selects everything, that is the answer. Otherwise a walk back along `inputs` from the changed classes
+// finds the tasks that read them, the rules add the tasks that they name, and a walk back along `needs`
+// adds the users of all those. A rule with a `where` comes last, and walks on its own rows only.
 #include "engine/plan/selection.h"
 
 #include <algorithm>
@@ -100,7 +104,7 @@ class ChangeSelector {
     return concat(changed.path, " changed");
   }
 
-  [[nodiscard]] std::string what_sorted_it(const Cause& cause, std::string_view rule_runs) const {
+  [[nodiscard]] std::string what_classified_it(const Cause& cause, std::string_view rule_runs) const {
     if (cause.verdict.rule)
       return concat(", and the rule at ", map_.locate(map_.rules[*cause.verdict.rule].place), " runs ", rule_runs);
     if (cause.verdict.kind == Verdict::Kind::own_file) return ", and the plan is made from it";
@@ -108,7 +112,7 @@ class ChangeSelector {
   }
 
   [[nodiscard]] Reason full_reason(const Cause& cause) const {
-    return reason_from(cause, Reason::Kind::full, what_changed(cause) + what_sorted_it(cause, "everything"));
+    return reason_from(cause, Reason::Kind::full, what_changed(cause) + what_classified_it(cause, "everything"));
   }
 
   // Breadth first, so that each task gets its shortest chain.
@@ -164,16 +168,16 @@ class ChangeSelector {
 
   Reason reason_for_named(TaskId task, const Cause& cause) {
     Reason reason = reason_from(cause, cause.verdict.rule ? Reason::Kind::rule : Reason::Kind::unowned,
-                                what_changed(cause) + what_sorted_it(cause, "it"));
+                                what_changed(cause) + what_classified_it(cause, "it"));
     reason.chain = extend_chain(selection_.chains, {}, map_.tasks[task].unit, task);
     return reason;
   }
 
-  Reason reason_for_user(const Spread& spread) {
-    Reason reason = selection_.tasks[*spread.cause].reason;
+  Reason reason_for_user(const ReachedTask& reached) {
+    Reason reason = selection_.tasks[*reached.cause].reason;
     reason.kind = Reason::Kind::needs;
-    reason.text = concat("it needs ", map_.tasks[*spread.cause].id, ", which is selected");
-    reason.chain = extend_chain(selection_.chains, reason.chain, map_.tasks[spread.task].unit, spread.task);
+    reason.text = concat("it needs ", map_.tasks[*reached.cause].id, ", which is selected");
+    reason.chain = extend_chain(selection_.chains, reason.chain, map_.tasks[reached.task].unit, reached.task);
     return reason;
   }
 
@@ -184,8 +188,8 @@ class ChangeSelector {
           select_wholly(task, reason_for_named(task, cause));
       }
     }
-    for (const Spread& spread : spread_to_users(map_, whole_, std::nullopt)) {
-      if (spread.cause) select_wholly(spread.task, reason_for_user(spread));
+    for (const ReachedTask& reached : tasks_and_users(map_, whole_, std::nullopt)) {
+      if (reached.cause) select_wholly(reached.task, reason_for_user(reached));
     }
     for (const auto& [rule, cause] : named_) {
       if (cause.verdict.effect->filter) select_on_some_rows(cause);
@@ -195,14 +199,14 @@ class ChangeSelector {
   void select_on_some_rows(const Cause& cause) {
     const Effect& effect = *cause.verdict.effect;
     const bool ruled_out = contradicts(map_, effect.filter, settings_);
-    for (const Spread& spread : spread_to_users(map_, effect.tasks, effect.filter)) {
-      Selection::Entry& entry = selection_.tasks[spread.task];
+    for (const ReachedTask& reached : tasks_and_users(map_, effect.tasks, effect.filter)) {
+      Selection::Entry& entry = selection_.tasks[reached.task];
       entry.stale = true;
       if (entry.rows.empty())
-        entry.reason = spread.cause ? reason_for_user(spread) : reason_for_named(spread.task, cause);
+        entry.reason = reached.cause ? reason_for_user(reached) : reason_for_named(reached.task, cause);
       if (ruled_out) continue;
       Rows rows;
-      std::ranges::copy_if(map_.tasks[spread.task].rows, std::back_inserter(rows),
+      std::ranges::copy_if(map_.tasks[reached.task].rows, std::back_inserter(rows),
                            [&](RowId row) { return map_.takes(effect.filter, row) || holds(entry.rows, row); });
       entry.rows = std::move(rows);
     }
@@ -240,8 +244,9 @@ bool contradicts(const Map& map, std::optional<FilterId> filter, const Settings&
          });
 }
 
-std::vector<Spread> spread_to_users(const Map& map, const std::vector<TaskId>& tasks, std::optional<FilterId> filter) {
-  std::vector<Spread> reached;
+std::vector<ReachedTask> tasks_and_users(const Map& map, const std::vector<TaskId>& tasks,
+                                         std::optional<FilterId> filter) {
+  std::vector<ReachedTask> reached;
   std::vector<bool> seen(map.needs.backward.size());
   std::vector<std::pair<uint32_t, TaskId>> queue;
   const auto visit = [&](uint32_t node, std::optional<TaskId> cause) {

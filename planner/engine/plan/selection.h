@@ -34,13 +34,14 @@ Selection select_everything(const Map& map, const Reason& reason);
 bool contradicts(const Map& map, std::optional<FilterId> filter, const Settings& settings);
 
 // A task that is selected because it was named, or because it needs `cause`.
-struct Spread {
+struct ReachedTask {
   TaskId task;
   std::optional<TaskId> cause;
 };
 
 // The tasks, then all that need them, nearest first. A task with no row that the filter takes is
 // left out, and passes nothing on.
-std::vector<Spread> spread_to_users(const Map& map, const std::vector<TaskId>& tasks, std::optional<FilterId> filter);
+std::vector<ReachedTask> tasks_and_users(const Map& map, const std::vector<TaskId>& tasks,
+                                         std::optional<FilterId> filter);
 
 }  // namespace ciplan
