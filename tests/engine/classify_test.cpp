@@ -125,4 +125,21 @@ rules:
   }
 }
 
+TEST_CASE("a directory whose content is unknown sets off every rule that could match in it") {
+  const Map map = map_of(R"(
+unowned: none
+tasks: {build: false}
+packages: {a: {root: a}, guest: {root: vendor/guest}, gen: {root: gen}, idl: {root: idl}}
+rules:
+  - {inside: theme/, run: none}
+  - {match: "**/*.proto", run: "gen:*"}
+  - {inside: "**/*.idl", run: "idl:*"}
+  - {match: "*.cfg", run: all})");
+  CHECK(runs_for_entry(map, "a/protos", FileMode::submodule) == "a:test gen:test idl:test");
+  CHECK(runs_for_entry(map, "elsewhere", FileMode::submodule) == "gen:test");
+  CHECK(runs_for_entry(map, "vendor", FileMode::submodule) == "guest:test gen:test idl:test");
+  CHECK(runs_for_entry(map, "a/theme", FileMode::submodule).empty());
+  CHECK(runs_for_entry(map, "a/README", FileMode::symlink) == "a:test");
+}
+
 }  // namespace ciplan::testing

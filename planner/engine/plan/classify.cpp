@@ -94,7 +94,13 @@ void Classifier::classify_content(std::string_view path, FileMode mode, const st
     const bool is_also_inside = owner.unit && std::erase(inside, *owner.unit) != 0;
     apply_rules_to_content(path, mode, owner, is_submodule || is_also_inside);
   }
-  for (const UnitId unit : inside) apply_rules_to_content(path, mode, {unit, std::nullopt}, true);
+  for (const UnitId id : inside) {
+    const Unit& unit = map_.units[id];
+    const bool by_root = unit.root && is_within(*unit.root, path);
+    if (by_root) apply_rules_to_content(path, mode, {id, ""}, true);
+    if (!by_root || map_.packages[unit.package].extra_paths.may_match_below(path))
+      apply_rules_to_content(path, mode, {id, std::nullopt}, true);
+  }
 }
 
 void Classifier::apply_rules_to_content(std::string_view path, FileMode mode, const Owner& owner, bool is_directory) {
@@ -105,7 +111,8 @@ void Classifier::apply_rules_to_content(std::string_view path, FileMode mode, co
       if (is_directory || !passes(rule, &GlobList::matches, path, owner)) add_rule_verdict(rule, owner);
       return;
     }
-    if (passes(rule, &GlobList::names, path, owner)) add_rule_verdict(rule, owner);
+    if (passes(rule, is_directory ? &GlobList::may_match_below : &GlobList::names, path, owner))
+      add_rule_verdict(rule, owner);
   }
   if (owner.unit && is_directory) verdicts_.push_back({Verdict::Kind::content, &every_class_, owner.unit});
 }
