@@ -26,4 +26,28 @@ std::string_view name_of(DependencyKind kind) {
 
 std::string_view shown_root(const std::string& root) { return root.empty() ? std::string_view(".") : root; }
 
+std::vector<Column> flat_columns(const Fields& fields) {
+  std::vector<Column> columns;
+  for (const Value& field : fields) {
+    if (field.is_mapping()) {
+      for (const Column& inner : flat_columns(field.items))
+        columns.push_back({concat(field.key, '.', inner.name), inner.value});
+    } else if (!field.is_list()) {
+      columns.push_back({field.key, &field});
+    }
+  }
+  return columns;
+}
+
+const Value* find_column(const Fields& fields, std::string_view name) {
+  const Value* nested = nullptr;
+  for (const Value& field : fields) {
+    if (!name.starts_with(field.key) || field.is_list()) continue;
+    const std::string_view rest = name.substr(field.key.size());
+    if (rest.empty() && !field.is_mapping()) return &field;
+    if (rest.starts_with('.') && nested == nullptr) nested = find_column(field.items, rest.substr(1));
+  }
+  return nested;
+}
+
 }  // namespace ciplan

@@ -38,6 +38,17 @@ using Rows = std::vector<RowId>;
 // Values whose `key` is the name of a column or a variable.
 using Fields = std::vector<Value>;
 
+// A column that holds no list or mapping. `ENV.MODE` is the key MODE of the column ENV.
+struct Column {
+  std::string name;
+  const Value* value;
+};
+
+std::vector<Column> flat_columns(const Fields& fields);
+
+// Null if there is no such column.
+const Value* find_column(const Fields& fields, std::string_view name);
+
 // The pairs of --set.
 using Settings = std::map<std::string, std::string>;
 

@@ -1,6 +1,7 @@
 // Narrows or widens a selection: --set, `unless`, forcing and skipping.
 #include <algorithm>
 
+#include <set>
 #include "engine/plan/draft.h"
 #include "engine/plan/selection.h"
 #include "support/text.h"
@@ -19,27 +20,24 @@ bool is_ruled_out(const Draft& draft, TaskId id) {
 
 // A misspelt key changes nothing, and a misspelt value drops every row that has the column.
 void warn_of_odd_setting(Draft& draft, const std::string& key, const std::string& value) {
-  std::vector<std::string> keys;
-  std::vector<std::string> values;
-  const auto note = [](std::vector<std::string>& known, const std::string& text) {
-    if (std::ranges::count(known, text) == 0) known.push_back(text);
-  };
+  std::set<std::string> keys;
+  std::set<std::string> values;
   for (const Row& row : draft.map.rows) {
-    for (const Value& column : row.columns) {
-      note(keys, column.key);
-      if (column.key == key && column.is_scalar()) note(values, column.text);
+    for (const Column& column : flat_columns(row.columns)) {
+      keys.insert(column.name);
+      if (column.name == key) values.insert(column.value->text);
     }
   }
   for (const Filter& filter : draft.map.filters) {
-    for (const Filter::Condition& condition : filter.conditions) note(keys, condition.column);
+    for (const Filter::Condition& condition : filter.conditions) keys.insert(condition.column);
   }
-  if (std::ranges::count(keys, key) == 0) {
-    draft.plan.warnings.push_back(
-        {concat("--set names ", in_quotes(key), ", which no row and no 'where' has"), suggest(key, keys)});
-  } else if (!values.empty() && std::ranges::count(values, value) == 0) {
+  if (!keys.contains(key)) {
+    draft.plan.warnings.push_back({concat("--set names ", in_quotes(key), ", which no row and no 'where' has"),
+                                   suggest(key, {keys.begin(), keys.end()})});
+  } else if (!values.empty() && !values.contains(value)) {
     draft.plan.warnings.push_back(
         {concat("--set ", in_quotes(key + '=' + value), " drops every row that has that column"),
-         suggest(value, values)});
+         suggest(value, {values.begin(), values.end()})});
   }
 }
 
@@ -56,9 +54,9 @@ void apply_settings(Draft& draft) {
     pairs.push_back(concat(key, '=', value));
   }
   for (const RowId row : map.rows.ids()) {
-    draft.row_allowed[row] = std::ranges::none_of(map.rows[row].columns, [&](const Value& column) {
-      const auto setting = settings.find(column.key);
-      return setting != settings.end() && column.is_scalar() && setting->second != column.text;
+    draft.row_allowed[row] = std::ranges::none_of(settings, [&](const auto& setting) {
+      const Value* column = find_column(map.rows[row].columns, setting.first);
+      return column != nullptr && column->text != setting.second;
     });
   }
   for (const TaskId task : map.tasks.ids()) {

@@ -7,11 +7,6 @@
 namespace ciplan {
 namespace {
 
-const Value* find_field(const Fields& fields, std::string_view name) {
-  const auto found = std::ranges::find(fields, name, &Value::key);
-  return found == fields.end() ? nullptr : &*found;
-}
-
 // False if the text uses a variable and there is no line to give it a value.
 bool substitute_variables(Loader& loader, Value& value, std::optional<LineId> line) {
   bool complete = true;
@@ -20,7 +15,7 @@ bool substitute_variables(Loader& loader, Value& value, std::optional<LineId> li
     const size_t close = value.text.find('}', at);
     if (close == std::string::npos || value.text.size() > Glob::max_length) break;  // Reported as a bad glob.
     const std::string name = value.text.substr(at + 2, close - at - 2);
-    const Value* variable = line ? find_field(loader.map.lines[*line].vars, name) : nullptr;
+    const Value* variable = line ? find_column(loader.map.lines[*line].vars, name) : nullptr;
     if (variable != nullptr) {
       value.text.replace(at, close - at + 1, variable->text);
       at += variable->text.size();
@@ -88,11 +83,10 @@ void apply_filters(Loader& loader) {
     for (const Filter::Condition& condition : filter.conditions) {
       const size_t steps = match_steps(condition.values);
       for (const RowId row : map.rows.ids()) {
-        const Value* value = find_field(map.rows[row].columns, condition.column);
+        const Value* value = find_column(map.rows[row].columns, condition.column);
         loader.spend(map.rows[row].columns.size() + (value == nullptr ? 1 : steps * (1 + (value->text.size() / 16))),
                      {});
-        // A list or a mapping has no text to contradict a glob.
-        if (value != nullptr && value->is_scalar() && !condition.values.matches(value->text)) filter.takes[row] = false;
+        if (value != nullptr && !condition.values.matches(value->text)) filter.takes[row] = false;
       }
     }
   }

@@ -175,8 +175,8 @@ class RowsBuilder {
     if (filter.conditions.empty()) return;
     std::erase_if(rows_, [&](const Fields& row) {
       return std::ranges::all_of(filter.conditions, [&](const Filter::Condition& condition) {
-        const auto column = std::ranges::find(row, condition.column, &Value::key);
-        const bool present = column != row.end() && column->is_scalar();
+        const Value* column = find_column(row, condition.column);
+        const bool present = column != nullptr;
         loader_.spend(row.size() + (present ? match_steps(condition.values) * (1 + (column->text.size() / 16)) : 0),
                       entry.place);
         return present && condition.values.matches(column->text);
@@ -184,28 +184,26 @@ class RowsBuilder {
     });
   }
 
-  // A label shows the columns in which the rows differ.
+  // A label shows the columns in which the rows differ. Nested ones are left out while the others suffice.
   [[nodiscard]] std::vector<std::string> make_labels() const {
-    struct Column {
-      std::string_view first_text;
-      size_t rows_with_it = 0;
-    };
-    std::map<std::string_view, Column> columns;
+    std::map<std::pair<std::string, std::string_view>, size_t> rows_with_value;
     for (const Fields& row : rows_) {
-      for (const Value& value : row) {
-        Column& column = columns.try_emplace(value.key, Column{value.text}).first->second;
-        if (column.first_text == value.text) ++column.rows_with_it;
-      }
+      for (const Column& column : flat_columns(row)) ++rows_with_value[{column.name, column.value->text}];
     }
+    const auto label_of = [&](const Fields& row, bool with_nested) {
+      std::vector<std::string> parts;
+      for (const auto& [name, value] : flat_columns(row)) {
+        if (!value->text.empty() && (with_nested || name == value->key) &&
+            rows_with_value[{name, value->text}] < rows_.size())
+          parts.push_back(value->text);
+      }
+      return shorten(join(parts, ", "), 60);
+    };
     std::vector<std::string> labels;
     std::set<std::string> taken;
     for (const Fields& row : rows_) {
-      std::string label;
-      for (const Value& value : row) {
-        if (!value.text.empty() && columns[value.key].rows_with_it < rows_.size())
-          label += concat(label.empty() ? "" : ", ", value.text);
-      }
-      label = shorten(label, 60);
+      std::string label = label_of(row, false);
+      if (label.empty() || taken.contains(label)) label = label_of(row, true);
       if (label.empty() && rows_.size() > 1) label = concat("row ", labels.size() + 1);
       while (!taken.insert(label).second) label += concat(", row ", labels.size() + 1);
       labels.push_back(std::move(label));
