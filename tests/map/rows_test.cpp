@@ -28,5 +28,15 @@ TEST_CASE("a nested column is reached with a dot, and names the rows that nothin
   CHECK(rows(with("", ""), {{"ENV.MODE", "torch"}}) == "x; x, torch");
 }
 
+TEST_CASE("null and the booleans of a row are what a workflow takes them for") {
+  const Map map = map_of(
+      "packages: {a: {vars: {v: NULL}}}\ntasks: {build: false}\n"
+      "matrices: {test: {axes: {x: [~]}, rows: [{a: null, b: False, c: True, d: 'null', e: {f: ~}}]}}");
+  const std::string json = plan_json(map, plan_everything(map));
+  CHECK(json.find(R"("x": null, "a": null, "b": false, "c": true, "d": "null", "e": {"f": null})") !=
+        std::string::npos);
+  CHECK(json.find(R"("v": null)") != std::string::npos);
+}
+
 }  // namespace
 }  // namespace ciplan::testing

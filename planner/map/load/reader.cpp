@@ -14,11 +14,6 @@ std::vector<std::string> as_strings(Reader::Words words) { return {words.begin()
 
 std::string subject_of(const Value& value) { return value.key.empty() ? "this" : in_quotes(value.key); }
 
-void turn_nulls_to_text(Value& value) {
-  if (value.is_null()) value.kind = Value::Kind::string;
-  for (Value& item : value.items) turn_nulls_to_text(item);
-}
-
 }  // namespace
 
 void Reader::report(Place place, std::string message, std::string hint) {
@@ -159,16 +154,9 @@ GlobList Reader::globs(const Value& value, GlobKind kind) {
   return globs;
 }
 
-Value Reader::field(Value value) {
-  turn_nulls_to_text(value);
-  return value;
-}
-
 Fields Reader::fields(const Value& value) {
   const std::span<const Value> items = mapping(value);
-  Fields fields(items.begin(), items.end());
-  for (Value& item : fields) turn_nulls_to_text(item);
-  return fields;
+  return {items.begin(), items.end()};
 }
 
 bool Reader::check_name(std::string_view name, Place place, std::string_view what) {

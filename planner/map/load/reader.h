@@ -46,7 +46,6 @@ class Reader {
 
   // The items of a mapping as fields of a job.
   Fields fields(const Value& value);
-  static Value field(Value value);
 
   // `what` is "package", "line", "task", "class" or "matrix".
   bool check_name(std::string_view name, Place place, std::string_view what);

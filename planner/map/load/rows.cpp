@@ -69,7 +69,7 @@ class RowsBuilder {
   std::vector<Fields> read_axis(const Value& axis) {
     std::vector<Fields> choices;
     for (const Value& item : Reader::list(axis)) {
-      Value& column = choices.emplace_back().emplace_back(Reader::field(item));
+      Value& column = choices.emplace_back().emplace_back(item);
       column.key = axis.key;
       column.key_place = axis.key_place;
     }
