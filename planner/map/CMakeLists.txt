@@ -2,6 +2,7 @@ ciplan_folder(map
   USES formats
   SOURCES
     load/filters.cpp
+    load/globs.cpp
     load/load.cpp
     load/matrices.cpp
     load/order.cpp
@@ -12,6 +13,7 @@ ciplan_folder(map
     load/rows.cpp
     load/rules.cpp
     load/tasks.cpp
+    load/warnings.cpp
     model.cpp
     selector.cpp
 )

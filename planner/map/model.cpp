@@ -6,6 +6,14 @@ namespace ciplan {
 
 std::string Map::locate(Place place) const { return place.line == 0 ? file_name : concat(file_name, ':', place.line); }
 
+std::vector<Problem> Map::warnings_given(const Settings& settings) const {
+  std::vector<Problem> all = warnings;
+  for (const auto& [column, warning] : unknown_columns) {
+    if (!settings.contains(column)) all.push_back(warning);
+  }
+  return all;
+}
+
 std::vector<LineId> Map::lines_fitting(RowId row) const {
   std::vector<LineId> fitting;
   for (const LineId line : lines.ids()) {
@@ -48,6 +56,14 @@ const Value* find_column(const Fields& fields, std::string_view name) {
     if (rest.starts_with('.') && nested == nullptr) nested = find_column(field.items, rest.substr(1));
   }
   return nested;
+}
+
+std::vector<std::string> patterns_of(const GlobList& globs) {
+  std::vector<std::string> patterns;
+  patterns.reserve(globs.included.size() + globs.excluded.size());
+  for (const Glob& glob : globs.included) patterns.push_back(glob.pattern());
+  for (const Glob& glob : globs.excluded) patterns.push_back('!' + glob.pattern());
+  return patterns;
 }
 
 }  // namespace ciplan

@@ -57,6 +57,8 @@ struct Filter {
   struct Condition {
     std::string column;
     GlobList values;
+    Place place = {};
+    bool is_literal = true;  // It uses no variable of a line.
   };
 
   std::vector<Condition> conditions;
@@ -235,6 +237,9 @@ struct Map {
   std::vector<std::string> own_files;
   std::vector<Problem> warnings;
 
+  // A warning for each column that a `where` names and no row has. It does not hold if --set gives the column.
+  std::vector<std::pair<std::string, Problem>> unknown_columns;
+
   [[nodiscard]] const Unit& unit_of(TaskId task) const { return units[tasks[task].unit]; }
   [[nodiscard]] const Package& package_of(TaskId task) const { return packages[unit_of(task).package]; }
 
@@ -247,6 +252,8 @@ struct Map {
   [[nodiscard]] bool takes(std::optional<FilterId> filter, RowId row) const {
     return !filter || filters[*filter].takes[row];
   }
+
+  [[nodiscard]] std::vector<Problem> warnings_given(const Settings& settings) const;
 
   // The lines that are not retired and whose `where` takes the row.
   [[nodiscard]] std::vector<LineId> lines_fitting(RowId row) const;
@@ -269,6 +276,9 @@ std::string_view name_of(DependencyKind kind);
 
 // A root as users write it: "." for the top.
 std::string_view shown_root(const std::string& root);
+
+// As they were written.
+std::vector<std::string> patterns_of(const GlobList& globs);
 
 inline bool holds(const Rows& rows, RowId row) { return std::ranges::binary_search(rows, row); }
 

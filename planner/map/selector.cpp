@@ -10,8 +10,7 @@ namespace {
 bool is_open(std::string_view part) { return part.empty() || part == "*"; }
 
 [[noreturn]] void reject_part(std::string_view what, std::string_view name, const std::vector<std::string>& known) {
-  throw Error(Exit::bad_input, concat("unknown ", what, ' ', in_quotes(name)),
-              known.empty() ? concat("the map defines no ", what) : suggest(name, known));
+  throw Error(Exit::bad_input, concat("unknown ", what, ' ', in_quotes(name)), hint_for_unknown(what, name, known));
 }
 
 }  // namespace
@@ -85,6 +84,11 @@ std::vector<std::string> package_names(const Map& map) {
   std::vector<std::string> names;
   for (const Package& package : map.packages) names.push_back(package.name);
   return names;
+}
+
+std::string hint_for_unknown(std::string_view what, std::string_view name, const std::vector<std::string>& known) {
+  if (name.starts_with('!')) return "'!' does not subtract here: list what is meant";
+  return known.empty() ? concat("the map defines no ", what) : suggest(name, known);
 }
 
 }  // namespace ciplan

@@ -26,6 +26,9 @@ std::vector<TaskId> select_tasks(const Map& map, std::string_view selector);
 std::optional<LineId> find_line(const Map& map, std::string_view name);
 std::optional<PackageId> find_package(const Map& map, std::string_view name);
 
+// The nearest of the known names, unless that would mean the opposite.
+std::string hint_for_unknown(std::string_view what, std::string_view name, const std::vector<std::string>& known);
+
 // For suggestions.
 std::vector<std::string> line_names(const Map& map);
 std::vector<std::string> package_names(const Map& map);

@@ -20,8 +20,8 @@ matrices: {m: {tasks: all, axes: {os: [linux, windows]}}})");
   CHECK(pushed.warnings.empty());
   CHECK(make_plan(map, {files({"a/x"})}).job_count() == 4);
   CHECK(make_plan(map, {files({"ci/win.bat"}), {{"os", "linux"}}}).tasks.empty());
-  CHECK(make_plan(map, {files({"a/x"}), {{"evnt", "push"}}}).warnings.at(0).hint == "did you mean 'event'?");
-  CHECK(make_plan(map, {files({"a/x"}), {{"os", "linx"}}}).warnings.at(0).message ==
+  CHECK(make_plan(map, {files({"a/x"}), {{"evnt", "push"}}}).warnings.back().hint == "did you mean 'event'?");
+  CHECK(make_plan(map, {files({"a/x"}), {{"os", "linx"}}}).warnings.back().message ==
         "--set 'os=linx' drops every row that has that column");
 }
 

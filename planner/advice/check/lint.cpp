@@ -140,7 +140,7 @@ void lint_matrix_sizes(const Map& map, Findings& findings) {
 }  // namespace
 
 Findings lint_map(const Map& map, const ChangedPaths& files) {
-  Findings findings{.warnings = map.warnings};
+  Findings findings{.warnings = map.warnings_given({})};
   lint_roots(map, files, findings);
   std::ranges::move(lint_globs(map, files), std::back_inserter(findings.warnings));
   lint_unowned(map, files, findings);

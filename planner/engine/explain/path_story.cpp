@@ -11,14 +11,6 @@ namespace {
 
 constexpr size_t most_named = 4;
 
-std::vector<std::string> patterns_of(const GlobList& globs) {
-  std::vector<std::string> patterns;
-  patterns.reserve(globs.included.size() + globs.excluded.size());
-  for (const Glob& glob : globs.included) patterns.push_back(glob.pattern());
-  for (const Glob& glob : globs.excluded) patterns.push_back('!' + glob.pattern());
-  return patterns;
-}
-
 bool is_below_root(const Unit& unit, std::string_view path) { return unit.root && is_within(path, *unit.root); }
 
 // "'inside: docs/' matches", for the one glob that did.

@@ -45,7 +45,7 @@ void select(Draft& draft) {
   plan.full_reason = std::move(selection.full);
   plan.forcing_paths = std::move(selection.forcing_paths);
   plan.chains = std::move(selection.chains);
-  plan.warnings = map.warnings;
+  plan.warnings = map.warnings_given(draft.request.settings);
   plan.warnings.insert(plan.warnings.end(), selection.warnings.begin(), selection.warnings.end());
   draft.tasks.reserve(map.tasks.size());
   for (const TaskId task : map.tasks.ids()) {

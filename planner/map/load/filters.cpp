@@ -49,7 +49,7 @@ Filter read_conditions(Reader& reader, const Value& where) {
                     "give a glob or a list of globs");
     }
     GlobList values = reader.globs(column, GlobKind::text);
-    if (!values.empty()) filter.conditions.push_back({column.key, std::move(values)});
+    if (!values.empty()) filter.conditions.push_back({column.key, std::move(values), column.key_place});
   }
   return filter;
 }
@@ -69,7 +69,13 @@ std::optional<FilterId> read_task_filter(Loader& loader, const Value& where, std
     for (Value& column : columns) {
       if (substitute_variables(loader, column, line)) resolved.items.push_back(std::move(column));
     }
-    entry->second = loader.map.filters.add(read_conditions(loader.reader, resolved));
+    Filter filter = read_conditions(loader.reader, resolved);
+    for (Filter::Condition& condition : filter.conditions) {
+      condition.is_literal = std::ranges::none_of(Reader::list(where[condition.column]), [](const Value& item) {
+        return item.text.find("${") != std::string::npos;
+      });
+    }
+    entry->second = loader.map.filters.add(std::move(filter));
   }
   return entry->second;
 }
@@ -97,6 +103,41 @@ size_t match_steps(const GlobList& globs) {
   for (const Glob& glob : globs.included) bytes += glob.expanded_size();
   for (const Glob& glob : globs.excluded) bytes += glob.expanded_size();
   return 1 + (bytes / 32);
+}
+
+void note_values(ColumnValues& values, const Fields& row) {
+  for (const Column& column : flat_columns(row)) values[column.name].insert(column.value->text);
+}
+
+ColumnValues values_of(const Map& map, const Rows& rows) {
+  ColumnValues values;
+  for (const RowId row : rows) note_values(values, map.rows[row].columns);
+  return values;
+}
+
+std::string hint_for_column(std::string_view column, const ColumnValues& values) {
+  std::vector<std::string> names;
+  for (const auto& [name, texts] : values) names.push_back(name);
+  return names.empty() ? "give the matrix 'axes' or 'rows' with that column" : suggest(column, names);
+}
+
+std::string describe_misfit(const Map& map, const std::vector<std::optional<FilterId>>& filters, const Rows& rows) {
+  const ColumnValues values = values_of(map, rows);
+  std::vector<std::string> all;
+  std::vector<std::string> unmet;
+  for (const std::optional<FilterId> filter : filters) {
+    if (!filter) continue;
+    for (const Filter::Condition& condition : map.filters[*filter].conditions) {
+      const auto found = values.find(condition.column);
+      if (found == values.end()) continue;
+      const std::vector<std::string> texts(found->second.begin(), found->second.end());
+      all.push_back(printable(concat('\'', condition.column, "' must be ", join_some(patterns_of(condition.values), 6),
+                                     ", and the rows have ", join_some(texts, 8))));
+      if (std::ranges::none_of(texts, [&](const std::string& text) { return condition.values.matches(text); }))
+        unmet.push_back(all.back());
+    }
+  }
+  return unmet.empty() ? "no row has all of these: " + join(all, "; ") : join(unmet, "; ");
 }
 
 }  // namespace ciplan

@@ -62,32 +62,6 @@ void read_settings(Loader& loader) {
   loader.map.receipt_days = reader.positive_integer(receipts["max_age_days"]).value_or(loader.map.receipt_days);
 }
 
-// Such a task is usually one whose `inputs` were forgotten, and a change would never run it.
-void warn_of_unreachable_tasks(Loader& loader) {
-  Map& map = loader.map;
-  std::map<std::string_view, bool> reachable;
-  for (const TaskId task : map.tasks.ids()) {
-    const TaskText& text = loader.task_texts[loader.text_of_task[task]];
-    reachable[text.name] |= text.inputs != nullptr || text.needs != nullptr ||
-                            !map.needs.backward.targets(task.index).empty() ||
-                            !map.with.backward.targets(task.index).empty();
-  }
-  if (std::ranges::all_of(reachable, [](const auto& entry) { return entry.second; })) return;
-  const auto mark = [&](const std::vector<TaskId>& tasks) {
-    for (const TaskId task : tasks) reachable[map.tasks[task].name] = true;
-  };
-  for (const Rule& rule : map.rules) mark(rule.effect.tasks);
-  for (const Override& entry : map.overrides) mark(entry.force);
-  mark(map.unowned.tasks);
-  for (const Task& task : map.tasks) {
-    if (std::exchange(reachable[task.name], true)) continue;
-    map.warnings.push_back(
-        problem_at(loader.reader.file(), task.place,
-                   concat("the task ", in_quotes(task.name), " has no inputs, so only a full plan runs it"),
-                   "add 'inputs: [source]', or 'inputs: []' if that is meant"));
-  }
-}
-
 }  // namespace
 
 void Loader::spend(size_t steps, Place place) {
@@ -163,7 +137,7 @@ Map load_map(const SourceFile& file, Value document, const RowsFiles& rows_files
     place_tasks(loader);
   }
   loader.reader.stop_if_any();
-  warn_of_unreachable_tasks(loader);
+  add_warnings(loader);
   loader.map.document = std::move(document);
   return std::move(loader.map);
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <set>
 #include "map/load/load.h"
 #include "map/load/reader.h"
 
@@ -62,6 +63,7 @@ void order_tasks(Loader& loader);
 void read_matrices(Loader& loader);
 void apply_filters(Loader& loader);
 void place_tasks(Loader& loader);
+void add_warnings(Loader& loader);
 
 // Reads a `where`. For a task's, `${name}` stands for a variable of `line`.
 std::optional<FilterId> read_filter(Loader& loader, const Value& where);
@@ -70,6 +72,15 @@ Filter read_conditions(Reader& reader, const Value& where);
 
 // What matching a short text against these globs may cost, for `Loader::spend`.
 size_t match_steps(const GlobList& globs);
+
+// The values that some rows have, by column.
+using ColumnValues = std::map<std::string, std::set<std::string>>;
+void note_values(ColumnValues& values, const Fields& row);
+ColumnValues values_of(const Map& map, const Rows& rows);
+std::string hint_for_column(std::string_view column, const ColumnValues& values);
+
+// "'os' must be mac, and the rows have linux, windows", for the conditions that keep these rows out.
+std::string describe_misfit(const Map& map, const std::vector<std::optional<FilterId>>& filters, const Rows& rows);
 
 // The rows of one matrix: the product of `axes` and `rows`, less `exclude`.
 void read_rows(Loader& loader, MatrixId matrix, const Value& text);

@@ -74,6 +74,10 @@ void read_matrix(Loader& loader, const Value& text) {
   for (const Value& item : Reader::list(text["jobs"])) {
     if (const std::optional<std::string> id = reader.text(item)) matrix.job_ids.push_back(*id);
   }
+  if (is_given(text["jobs"]) && Reader::list(text["jobs"]).empty()) {
+    reader.warn(text["jobs"].key_place, concat("'jobs' is empty, so the gate looks for the job ", in_quotes(text.key)),
+                "list the ids of the workflow's jobs that run this matrix, or remove the key");
+  }
   const Value own_name{.kind = Value::Kind::string, .text = text.key, .place = text.key_place};
   const bool named_after_task = std::ranges::count(loader.map.task_names, text.key) != 0;
   if (Reader::list(text["tasks"]).empty() && (is_given(text["tasks"]) || !named_after_task)) {

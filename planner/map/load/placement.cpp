@@ -53,18 +53,19 @@ void assign_rows(Loader& loader) {
 
 void check_tasks_have_rows(Loader& loader) {
   const Map& map = loader.map;
-  Table<TaskId, bool> in_a_matrix(map.tasks.size());
-  for (const std::vector<TaskId>& tasks : loader.matrix_tasks) {
-    for (const TaskId task : tasks) in_a_matrix[task] = true;
-  }
   std::set<std::string_view> reported;
   for (const TaskId id : map.tasks.ids()) {
     const Task& task = map.tasks[id];
     if (!task.rows.empty() || !reported.insert(task.name).second) continue;
+    Rows offered;
+    for (const MatrixId matrix : map.matrices.ids()) {
+      if (std::ranges::binary_search(loader.matrix_tasks[matrix], id))
+        std::ranges::copy(map.matrices[matrix].rows, std::back_inserter(offered));
+    }
     loader.reader.report(task.place, concat("the task ", in_quotes(task.id), " fits no row of any matrix"),
-                         in_a_matrix[id]
-                             ? "add a row that its 'where' and its line's 'where' take"
-                             : concat("add it to a matrix's 'tasks', or remove it with '", task.name, ": false'"));
+                         offered.empty()
+                             ? concat("add it to a matrix's 'tasks', or remove it with '", task.name, ": false'")
+                             : describe_misfit(map, {task.filter, line_filter(map, id)}, offered));
   }
 }
 
@@ -79,7 +80,7 @@ void check_rules_have_rows(Loader& loader) {
     };
     if (std::ranges::none_of(rule.effect.tasks, has_row)) {
       loader.reader.report(rule.place, "this rule's 'where' leaves its tasks no row",
-                           "compare its values with those of the rows");
+                           describe_misfit(map, {rule.effect.filter}, map.tasks[rule.effect.tasks.front()].rows));
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "map/limits.h"
+#include "map/selector.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -14,13 +15,21 @@ std::vector<std::string> as_strings(Reader::Words words) { return {words.begin()
 
 std::string subject_of(const Value& value) { return value.key.empty() ? "this" : in_quotes(value.key); }
 
-}  // namespace
-
-void Reader::report(Place place, std::string message, std::string hint) {
-  const bool repeated = std::ranges::any_of(problems_, [&](const Problem& known) {
+bool is_among(const std::vector<Problem>& problems, Place place, std::string_view message) {
+  return std::ranges::any_of(problems, [&](const Problem& known) {
     return known.place.line == place.line && known.place.column == place.column && known.message == message;
   });
-  if (repeated) return;
+}
+
+}  // namespace
+
+void Reader::warn(Place place, std::string message, std::string hint) {
+  if (warnings_.size() < limits::problems && !is_among(warnings_, place, message))
+    warnings_.push_back(problem_at(file_, place, std::move(message), std::move(hint)));
+}
+
+void Reader::report(Place place, std::string message, std::string hint) {
+  if (is_among(problems_, place, message)) return;
   problems_.push_back(problem_at(file_, place, std::move(message), std::move(hint)));
   if (problems_.size() < limits::problems) return;
   problems_.push_back({concat("stopped after ", problems_.size(), " mistakes")});
@@ -29,8 +38,7 @@ void Reader::report(Place place, std::string message, std::string hint) {
 
 void Reader::report_unknown(Place place, std::string_view what, std::string_view name,
                             const std::vector<std::string>& known) {
-  report(place, concat("unknown ", what, ' ', in_quotes(name)),
-         known.empty() ? concat("the map defines no ", what) : suggest(name, known));
+  report(place, concat("unknown ", what, ' ', in_quotes(name)), hint_for_unknown(what, name, known));
 }
 
 void Reader::stop_if_any() {
@@ -77,7 +85,8 @@ bool Reader::expect_keys(const Value& value, Words keys) {
 }
 
 std::optional<std::string> Reader::text(const Value& value) {
-  if (value.is_scalar()) return value.text;
+  // A block ends in a line feed that nobody means.
+  if (value.is_scalar()) return value.text.substr(0, value.text.find_last_not_of('\n') + 1);
   if (is_given(value)) report_shape(value, "text");
   return std::nullopt;
 }
@@ -125,33 +134,6 @@ std::optional<std::string> Reader::path(const Value& value) {
     return normal;
   }
   return std::nullopt;
-}
-
-GlobList Reader::globs(const Value& value, GlobKind kind) {
-  GlobList globs;
-  size_t positive = 0;
-  for (const Value& item : list(value)) {
-    const std::optional<std::string> pattern = text(item);
-    const bool negative = pattern && pattern->starts_with('!');
-    if (!negative) ++positive;
-    if (!pattern) continue;
-    try {
-      globs.add(*pattern, kind);
-      glob_bytes_ += (negative ? globs.excluded : globs.included).back().expanded_size();
-    } catch (const Error& error) {
-      report(item.place, error.problems()[0].message, error.problems()[0].hint);
-    }
-    if (glob_bytes_ > limits::expanded_bytes) {
-      stop(item.place,
-           concat("the braces of the map's globs expand past the limit of ", limits::expanded_bytes >> 20U, " MiB"),
-           "use wildcards in place of some braces");
-    }
-  }
-  if (positive == 0 && !globs.excluded.empty()) {
-    report(value.place, "a list of only '!' globs matches nothing",
-           concat("add what to subtract from, such as \"", kind == GlobKind::path ? "**" : "*", '"'));
-  }
-  return globs;
 }
 
 Fields Reader::fields(const Value& value) {

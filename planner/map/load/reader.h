@@ -25,6 +25,10 @@ class Reader {
   void report(Place place, std::string message, std::string hint = {});
   void report_unknown(Place place, std::string_view what, std::string_view name, const std::vector<std::string>& known);
 
+  // For what loads, but cannot mean what its author meant.
+  void warn(Place place, std::string message, std::string hint);
+  [[nodiscard]] const std::vector<Problem>& warnings() const { return warnings_; }
+
   // Throws all that was recorded, in the order of the file, if there is anything.
   void stop_if_any();
   [[noreturn]] void stop(Place place, std::string message, std::string hint = {});
@@ -42,6 +46,8 @@ class Reader {
   bool flag(const Value& value, bool otherwise);
   std::optional<uint32_t> positive_integer(const Value& value);
   std::optional<std::string> path(const Value& value);
+
+  // A text of several lines, as `|` gives, is a glob for each line.
   GlobList globs(const Value& value, GlobKind kind = GlobKind::path);
 
   // The items of a mapping as fields of a job.
@@ -52,9 +58,11 @@ class Reader {
 
  private:
   void report_shape(const Value& value, std::string_view expected);
+  void add_glob(GlobList& globs, std::string_view written, Place place, GlobKind kind);
 
   const SourceFile& file_;
   std::vector<Problem>& problems_;
+  std::vector<Problem> warnings_;
   size_t glob_bytes_ = 0;
 };
 

@@ -40,7 +40,11 @@ class RowsBuilder {
   void build() {
     for (const Value& axis : loader_.reader.mapping(text_["axes"])) multiply(read_axis(axis));
     if (is_given(text_["rows"])) multiply(read_listed_rows(text_["rows"]));
-    for (const Value& entry : Reader::list(text_["exclude"])) exclude(entry);
+    ColumnValues values;
+    for (const Fields& row : rows_) {
+      if (is_given(text_["exclude"])) note_values(values, row);
+    }
+    for (const Value& entry : Reader::list(text_["exclude"])) exclude(entry, values);
     Map& map = loader_.map;
     const std::vector<std::string> labels = make_labels();
     for (size_t row = 0; row < rows_.size(); ++row) {
@@ -168,11 +172,17 @@ class RowsBuilder {
     rows_ = std::move(product);
   }
 
-  void exclude(const Value& entry) {
+  void exclude(const Value& entry, const ColumnValues& values) {
     const Filter filter = read_conditions(loader_.reader, entry);
     if (entry.items.empty() && !entry.is_scalar())
       loader_.reader.report(entry.place, "an empty entry would exclude every row", "give it a column, or remove it");
     if (filter.conditions.empty()) return;
+    for (const Filter::Condition& condition : filter.conditions) {
+      if (values.contains(condition.column)) continue;
+      loader_.reader.warn(condition.place,
+                          concat("no row has the column ", in_quotes(condition.column), ", so this excludes nothing"),
+                          hint_for_column(condition.column, values));
+    }
     std::erase_if(rows_, [&](const Fields& row) {
       return std::ranges::all_of(filter.conditions, [&](const Filter::Condition& condition) {
         const Value* column = find_column(row, condition.column);
