@@ -1,8 +1,10 @@
 ciplan_folder(map
   USES formats
   SOURCES
+    load/file_parts.cpp
     load/filters.cpp
     load/globs.cpp
+    load/lines.cpp
     load/load.cpp
     load/matrices.cpp
     load/order.cpp

@@ -233,7 +233,7 @@ struct Map {
   GlobList branches;  // Empty means the default branch.
   uint32_t receipt_days = 7;
 
-  // The rows files, to which the caller adds the map's own path. A change to one selects everything.
+  // The files that the map reads, to which the caller adds the map's own path. A change to one selects everything.
   std::vector<std::string> own_files;
   std::vector<Problem> warnings;
 

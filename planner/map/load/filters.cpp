@@ -7,36 +7,22 @@
 namespace ciplan {
 namespace {
 
-// False if the text uses a variable and there is no line to give it a value.
-bool substitute_variables(Loader& loader, Value& value, std::optional<LineId> line) {
-  bool complete = true;
-  for (Value& item : value.items) complete = substitute_variables(loader, item, line) && complete;
-  for (size_t at = value.text.find("${"); at != std::string::npos; at = value.text.find("${", at)) {
-    const size_t close = value.text.find('}', at);
-    if (close == std::string::npos || value.text.size() > Glob::max_length) break;  // Reported as a bad glob.
-    const std::string name = value.text.substr(at + 2, close - at - 2);
-    const Value* variable = line ? find_column(loader.map.lines[*line].vars, name) : nullptr;
-    if (variable != nullptr) {
-      value.text.replace(at, close - at + 1, variable->text);
-      at += variable->text.size();
-      continue;
-    }
-    std::vector<std::string> known;
-    for (const Line& other : loader.map.lines) {
-      for (const Value& field : other.vars) known.push_back(field.key);
-    }
-    loader.spend(known.size(), value.place);
-    if (std::ranges::count(known, name) == 0) {
-      loader.reader.report_unknown(value.place, "line variable", name, known);
-    } else if (line) {
-      loader.reader.report(
-          value.place,
-          concat("the line ", in_quotes(loader.map.lines[*line].name), " has no variable ", in_quotes(name)),
-          "add it to that line's 'vars'");
-    }
-    return false;
+// Null for a unit without a line, which is no mistake if some line has the variable.
+const Value* line_variable(Loader& loader, std::optional<LineId> line, const std::string& name, Place place) {
+  if (const Value* variable = line ? find_column(loader.map.lines[*line].vars, name) : nullptr) return variable;
+  std::vector<std::string> known;
+  for (const Line& other : loader.map.lines) {
+    for (const Column& column : flat_columns(other.vars)) known.push_back(column.name);
   }
-  return complete;
+  loader.spend(known.size(), place);
+  if (std::ranges::count(known, name) == 0) {
+    loader.reader.report_unknown(place, "line variable", name, known);
+  } else if (line) {
+    loader.reader.report(
+        place, concat("the line ", in_quotes(loader.map.lines[*line].name), " has no variable ", in_quotes(name)),
+        "add it to that line's 'vars'");
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -54,9 +40,16 @@ Filter read_conditions(Reader& reader, const Value& where) {
   return filter;
 }
 
-std::optional<FilterId> read_filter(Loader& loader, const Value& where) {
+std::optional<FilterId> read_filter(Loader& loader, const Value& where, const Value* as_written) {
   if (where.is_null()) return std::nullopt;
-  return loader.map.filters.add(read_conditions(loader.reader, where));
+  Filter filter = read_conditions(loader.reader, where);
+  for (Filter::Condition& condition : filter.conditions) {
+    condition.is_literal = as_written == nullptr ||
+                           std::ranges::none_of(Reader::list((*as_written)[condition.column]), [](const Value& item) {
+                             return item.text.find("${") != std::string::npos;
+                           });
+  }
+  return loader.map.filters.add(std::move(filter));
 }
 
 std::optional<FilterId> read_task_filter(Loader& loader, const Value& where, std::optional<LineId> line) {
@@ -66,16 +59,11 @@ std::optional<FilterId> read_task_filter(Loader& loader, const Value& where, std
     for (const Value& column : where.items) loader.spend(100 * (1 + column.items.size()), where.place);
     // A unit without a line has no variables, and is not narrowed by a condition that uses one.
     std::vector<Value> columns = std::exchange(resolved.items, {});
+    const auto find = [&](const std::string& name, Place place) { return line_variable(loader, line, name, place); };
     for (Value& column : columns) {
-      if (substitute_variables(loader, column, line)) resolved.items.push_back(std::move(column));
+      if (substitute_variables(column, find)) resolved.items.push_back(std::move(column));
     }
-    Filter filter = read_conditions(loader.reader, resolved);
-    for (Filter::Condition& condition : filter.conditions) {
-      condition.is_literal = std::ranges::none_of(Reader::list(where[condition.column]), [](const Value& item) {
-        return item.text.find("${") != std::string::npos;
-      });
-    }
-    entry->second = loader.map.filters.add(std::move(filter));
+    entry->second = read_filter(loader, resolved, &where);
   }
   return entry->second;
 }

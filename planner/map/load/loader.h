@@ -34,7 +34,7 @@ struct Loader {
   std::vector<TaskText> task_texts = {};  // Also of tasks that only retired units would have.
   Table<TaskId, uint32_t> text_of_task = {};
   Table<MatrixId, std::vector<TaskId>> matrix_tasks = {};
-  std::map<std::pair<const Value*, std::optional<LineId>>, FilterId> filter_of_text = {};
+  std::map<std::pair<const Value*, std::optional<LineId>>, std::optional<FilterId>> filter_of_text = {};
   std::vector<std::pair<ClassId, Place>> class_uses = {};  // Each name in an `as`.
   Table<ClassId, bool> class_is_input = {};
   std::map<std::string, std::string> job_fields = {};  // Of the matrix being read: lower-case name to what it is.
@@ -66,7 +66,7 @@ void place_tasks(Loader& loader);
 void add_warnings(Loader& loader);
 
 // Reads a `where`. For a task's, `${name}` stands for a variable of `line`.
-std::optional<FilterId> read_filter(Loader& loader, const Value& where);
+std::optional<FilterId> read_filter(Loader& loader, const Value& where, const Value* as_written = nullptr);
 std::optional<FilterId> read_task_filter(Loader& loader, const Value& where, std::optional<LineId> line);
 Filter read_conditions(Reader& reader, const Value& where);
 
@@ -81,6 +81,19 @@ std::string hint_for_column(std::string_view column, const ColumnValues& values)
 
 // "'os' must be mac, and the rows have linux, windows", for the conditions that keep these rows out.
 std::string describe_misfit(const Map& map, const std::vector<std::optional<FilterId>>& filters, const Rows& rows);
+
+// What `{file: PATH, key: DOTTED.KEY}` leads to.
+struct FilePart {
+  const ParsedFile* file;
+  const Value* value;
+  const Value* parent;  // Null for the whole file.
+};
+
+// Nothing after a mistake, which is reported with `what` as the file's name. The file joins `own_files`.
+std::optional<FilePart> read_file_part(Loader& loader, const Value& text, std::string_view what);
+
+// Replaces each `${name}`, and `${name:2}` with the value's first two dotted parts. False if `find` gives null.
+bool substitute_variables(Value& value, const std::function<const Value*(const std::string& name, Place place)>& find);
 
 // The rows of one matrix: the product of `axes` and `rows`, less `exclude`.
 void read_rows(Loader& loader, MatrixId matrix, const Value& text);

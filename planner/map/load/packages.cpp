@@ -1,4 +1,4 @@
-// Reads `lines` and `packages`, and makes the units.
+// Reads `packages`, and makes the units.
 #include <algorithm>
 
 #include "map/load/loader.h"
@@ -144,30 +144,6 @@ void link_units(Loader& loader) {
 }
 
 }  // namespace
-
-void read_lines(Loader& loader) {
-  Reader& reader = loader.reader;
-  for (const Value& text : reader.mapping(loader.document["lines"])) {
-    reader.check_name(text.key, text.key_place, "line");
-    Line line{.name = text.key, .place = text.key_place};
-    if (reader.expect_keys(text, {"status", "series", "vars", "where"}) && !is_given(text["status"])) {
-      reader.report(text.key_place, concat("the line ", in_quotes(text.key), " has no 'status'"),
-                    "add 'status: current', 'maintenance' or 'retired'");
-    }
-    line.status =
-        static_cast<LineStatus>(reader.choice(text["status"], {"current", "maintenance", "retired"}).value_or(1));
-    if (const std::optional<std::string> series = reader.text(text["series"])) {
-      line.series = parse_series(*series).value_or(line.series);
-      if (line.series.empty()) {
-        reader.report(text["series"].place, concat(in_quotes(*series), " is not a series"),
-                      R"(give the leading numbers of its versions, such as "13" or "12.9")");
-      }
-    }
-    line.vars = reader.fields(text["vars"]);
-    line.filter = read_filter(loader, text["where"]);
-    loader.map.lines.add(std::move(line));
-  }
-}
 
 void read_packages(Loader& loader) {
   Map& map = loader.map;

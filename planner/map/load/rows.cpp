@@ -16,23 +16,6 @@ size_t memory_of(const Fields& fields) {
   return bytes;
 }
 
-// Keys may hold dots themselves, as `3.10` does.
-const Value* find_dotted(const Value& mapping, std::string_view key, Reader& reader, const Value& key_text) {
-  const Value* best = nullptr;
-  for (const Value& item : mapping.is_mapping() ? std::span<const Value>(mapping.items) : std::span<const Value>()) {
-    if (item.key == key) return &item;
-    if (key.starts_with(item.key + '.') && (best == nullptr || item.key.size() > best->key.size())) best = &item;
-  }
-  if (best != nullptr) return find_dotted(*best, key.substr(best->key.size() + 1), reader, key_text);
-  std::vector<std::string> known;
-  for (const Value& item : mapping.items) {
-    if (mapping.is_mapping()) known.push_back(item.key);
-  }
-  const std::string_view part = key.substr(0, key.find('.'));
-  reader.report(key_text.place, concat("the rows file has no key ", in_quotes(part)), suggest(part, known));
-  return nullptr;
-}
-
 class RowsBuilder {
  public:
   RowsBuilder(Loader& loader, MatrixId matrix, const Value& text) : loader_(loader), matrix_(matrix), text_(text) {}
@@ -91,42 +74,12 @@ class RowsBuilder {
   std::vector<Fields> read_listed_rows(const Value& rows) {
     Reader& reader = loader_.reader;
     if (!rows.is_mapping()) return read_row_list(reader, rows);
-    reader.expect_keys(rows, {"file", "key"});
     if (!is_given(rows["file"]))
       reader.report(rows.place, "'rows' must be a list, or name a 'file'", "write rows: {file: PATH, key: KEY}");
-    const std::optional<std::string> path = reader.path(rows["file"]);
-    const ParsedFile* file = path ? open(*path, rows["file"].place) : nullptr;
-    const std::optional<std::string> key = reader.text(rows["key"]);
-    if (file == nullptr) return {};
-    const Value* list = key ? find_dotted(file->document, *key, reader, rows["key"]) : &file->document;
-    if (list == nullptr) return {};
-    Reader file_reader(file->source, loader_.problems);
-    return read_row_list(file_reader, *list);
-  }
-
-  const ParsedFile* open(const std::string& path, Place place) {
-    std::vector<std::string>& opened = loader_.map.own_files;
-    const bool first_use = std::ranges::count(opened, path) == 0;
-    if (first_use) opened.push_back(path);
-    try {
-      const ParsedFile* file = loader_.rows_files ? loader_.rows_files(path) : nullptr;
-      if (file != nullptr && first_use) loader_.rows_file_bytes += file->source.text.size();
-      if (file == nullptr) {
-        loader_.reader.report(place, concat("the rows file ", in_quotes(path), " does not exist"),
-                              "give its path from the top of the repository, and commit it");
-      } else if (loader_.rows_file_bytes > limits::file_bytes) {
-        throw Error(
-            Exit::bad_input,
-            {problem_at(loader_.reader.file(), place,
-                        concat("the rows files together pass the limit of ", limits::file_bytes >> 20U, " MiB"))});
-      }
-      return file;
-    } catch (const Error& error) {
-      if (error.exit() != Exit::bad_input) throw;
-      loader_.problems.insert(loader_.problems.end(), error.problems().begin(), error.problems().end());
-    }
-    loader_.reader.stop_if_any();
-    return nullptr;
+    const std::optional<FilePart> part = read_file_part(loader_, rows, "rows file");
+    if (!part) return {};
+    Reader file_reader(part->file->source, loader_.problems);
+    return read_row_list(file_reader, *part->value);
   }
 
   std::vector<Fields> read_row_list(Reader& reader, const Value& list) {
