@@ -9,6 +9,7 @@ ciplan_folder(engine
     plan/adjust.cpp
     plan/artifacts.cpp
     plan/classify.cpp
+    plan/defer.cpp
     plan/fingerprints.cpp
     plan/jobs.cpp
     plan/owners.cpp
@@ -16,6 +17,7 @@ ciplan_folder(engine
     plan/plan.cpp
     plan/reason.cpp
     plan/receipts.cpp
+    plan/sample.cpp
     plan/selection.cpp
     plan/shards.cpp
     release/drift.cpp

@@ -14,6 +14,7 @@ ciplan_folder(map
     load/relations.cpp
     load/rows.cpp
     load/rules.cpp
+    load/sample.cpp
     load/tasks.cpp
     load/warnings.cpp
     model.cpp

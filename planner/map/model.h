@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <array>
 #include "formats/value.h"
 #include "support/error.h"
 #include "support/glob.h"
@@ -159,6 +160,19 @@ struct Row {
 
 enum class JobPer : uint8_t { task, row, line };
 
+// What a plan is made for.
+enum class Event : uint8_t { pull_request, merge_group, push, schedule, manual, release };
+constexpr std::array<std::string_view, 6> event_names = {"pull_request", "merge_group", "push",
+                                                         "schedule",     "manual",      "release"};
+
+// What the few rows of a pull request must show between them.
+struct SampleRule {
+  std::vector<std::string> cover;  // With the columns of `pairs`, which come first.
+  size_t paired = 0;
+  Rows keep = {};
+  Place place = {};
+};
+
 struct Matrix {
   std::string name;
   JobPer per = JobPer::task;
@@ -166,6 +180,10 @@ struct Matrix {
   std::vector<std::string> job_ids = {};
   Rows rows = {};
   Place place = {};
+  std::vector<Event> events = {};  // Empty for all.
+  std::optional<SampleRule> sample = {};
+
+  [[nodiscard]] bool is_for(Event event) const { return events.empty() || std::ranges::count(events, event) != 0; }
 };
 
 struct Override {
@@ -271,6 +289,7 @@ void for_units_meant(const Map& map, std::optional<LineId> line, PackageId packa
   }
 }
 
+inline std::string_view name_of(Event event) { return event_names.at(static_cast<size_t>(event)); }
 std::string_view name_of(LineStatus status);
 std::string_view name_of(DependencyKind kind);
 

@@ -17,6 +17,12 @@ bool has_no_effect(const Verdict& verdict) { return verdict.effect->kind == Effe
 
 // For a task that was selected, and then taken out.
 Steps undoing(const Map& map, TaskId task, Reason::Kind kind) {
+  if (kind == Reason::Kind::event) {
+    const Matrix& matrix = map.matrices[map.rows[map.tasks[task].rows.back()].matrix];
+    std::vector<std::string> events;
+    for (const Event event : matrix.events) events.emplace_back(name_of(event));
+    return {{Step::Kind::cause, "the event is " + join(events, " or "), matrix.place}};
+  }
   if (kind == Reason::Kind::setting) return {{Step::Kind::cause, "--set agrees with one of its rows"}};
   const Step forced = {Step::Kind::cause, concat("it is forced, by --force ", map.tasks[task].id, " or an override")};
   if (kind == Reason::Kind::skipped) return {{Step::Kind::cause, "it is not skipped"}, forced};

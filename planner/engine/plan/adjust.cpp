@@ -1,4 +1,4 @@
-// Narrows or widens a selection: --set, `unless`, forcing and skipping.
+// Narrows or widens a selection: settings, the event, `unless`, forcing and skipping.
 #include <algorithm>
 
 #include <set>
@@ -69,6 +69,20 @@ void apply_settings(Draft& draft) {
   }
 }
 
+void apply_event(Draft& draft) {
+  const Map& map = draft.map;
+  const std::optional<Event> event = draft.plan.event;
+  const auto is_left_out = [&](RowId row) { return event && !map.matrices[map.rows[row].matrix].is_for(*event); };
+  for (const RowId row : map.rows.ids()) {
+    if (is_left_out(row)) draft.row_allowed[row] = false;
+  }
+  for (const TaskId task : map.tasks.ids()) {
+    Decision& decision = draft.tasks[task];
+    if (std::erase_if(decision.rows, is_left_out) != 0 && !decision.runs())
+      decision.dropped = {Reason::Kind::event, concat("its matrix is not for the event '", name_of(*event), '\'')};
+  }
+}
+
 // In dependency order, so that a task that is itself dropped stands in for no other.
 void apply_unless(Draft& draft) {
   const Map& map = draft.map;
@@ -123,7 +137,7 @@ void apply_overrides(Draft& draft) {
     }
     if (!forced_any)
       draft.plan.warnings.push_back(
-          {demand.source + " forces nothing", "its tasks are retired, or ruled out by --set"});
+          {demand.source + " forces nothing", "its tasks are retired, or ruled out by --set or by the event"});
   }
 }
 

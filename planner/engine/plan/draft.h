@@ -15,6 +15,9 @@ struct Decision {
   std::string run_id = {};
   std::vector<std::string> passed_in = {};
 
+  Rows deferred = {};
+  std::string_view why_not_sampled = {};
+
   // For `unless`: the task that stands in for this one, and the rows that this one gave up.
   std::optional<TaskId> replaced_by = {};
   Rows replaced_rows = {};
@@ -28,18 +31,24 @@ struct Draft {
   Plan plan = {};
   Table<TaskId, Decision> tasks = {};
   Table<RowId, bool> row_allowed = {};
+  bool map_may_have_changed = false;
+  std::vector<RuleId> rules_on_some_rows = {};
 
-  // The task's rows that --set leaves, or all of them if it leaves none: a needed task must run somewhere.
+  // The task's rows that the settings and the event leave, or all of them if they leave none: a needed task must run
+  // somewhere.
   [[nodiscard]] Rows all_rows(TaskId task) const;
   [[nodiscard]] const Receipt* receipt_for(TaskId task, RowId row) const;
 };
 
 void apply_settings(Draft& draft);
+void apply_event(Draft& draft);
 void apply_unless(Draft& draft);
 void apply_overrides(Draft& draft);
+void defer_rows(Draft& draft);
 void drop_passed(Draft& draft);
 void provide_artifacts(Draft& draft);
 void report_skips(Draft& draft);
+void count_deferred(Draft& draft);
 void make_jobs(Draft& draft);
 void list_earned_receipts(Draft& draft);
 

@@ -35,7 +35,7 @@ bool is_still_replaced(const Draft& draft, TaskId task) {
   const Fingerprints& fingerprints = *draft.request.fingerprints;
   const Digest replaced = fingerprints.of(task);
   return std::ranges::all_of(draft.all_rows(stand_in), [&](RowId row) {
-    return holds(draft.tasks[stand_in].rows, row) ||
+    return holds(draft.tasks[stand_in].rows, row) || holds(draft.tasks[stand_in].deferred, row) ||
            draft.request.receipts->find(stand_in_fingerprint(fingerprints, stand_in, row, replaced)) != nullptr;
   });
 }

@@ -34,14 +34,18 @@ void select(Draft& draft) {
   Selection selection;
   if (const auto* changed = std::get_if<ChangedPaths>(&draft.request.scope)) {
     selection = select_by_change(map, *changed, draft.request.settings);
+    draft.map_may_have_changed = selection.own_file_changed;
+    draft.rules_on_some_rows = std::move(selection.rules_on_some_rows);
   } else if (const auto* everything = std::get_if<Everything>(&draft.request.scope)) {
     selection = select_everything(map, {Reason::Kind::full, everything->because});
+    draft.map_may_have_changed = everything->is_in_doubt;
   } else {
     plan.releases = std::get<std::vector<Release>>(draft.request.scope);
     selection = select_released(map, plan.releases);
   }
   plan.mode = selection.full ? Mode::full : Mode::selective;
   if (!plan.releases.empty()) plan.mode = Mode::release;
+  plan.event = plan.releases.empty() ? draft.request.event : Event::release;
   plan.full_reason = std::move(selection.full);
   plan.forcing_paths = std::move(selection.forcing_paths);
   plan.chains = std::move(selection.chains);
@@ -65,6 +69,8 @@ void list_tasks(Draft& draft) {
     PlannedTask& planned = draft.plan.tasks.emplace_back(
         PlannedTask{task, decision.instead.value_or(Action::run), std::move(decision.reason), std::move(decision.rows),
                     std::move(decision.run_id), std::move(decision.passed_in)});
+    planned.deferred = std::move(decision.deferred);
+    planned.why_not_sampled = decision.why_not_sampled;
     if (draft.request.fingerprints != nullptr) planned.fingerprint = draft.request.fingerprints->of(task);
   }
 }
@@ -92,18 +98,24 @@ Plan make_plan(const Map& map, const Request& request) {
   Draft draft{map, request};
   select(draft);
   apply_settings(draft);
+  apply_event(draft);
   apply_unless(draft);
   apply_overrides(draft);
+  defer_rows(draft);
   drop_passed(draft);
   provide_artifacts(draft);
   report_skips(draft);
+  count_deferred(draft);
   make_jobs(draft);
   list_earned_receipts(draft);
   list_tasks(draft);
   return std::move(draft.plan);
 }
 
-Plan plan_everything(const Map& map, const Settings& settings) { return make_plan(map, {Everything{}, settings}); }
+Plan plan_everything(const Map& map, const Settings& settings, std::optional<Event> event) {
+  return make_plan(map,
+                   {.scope = Everything{.because = "", .is_in_doubt = true}, .settings = settings, .event = event});
+}
 
 void add_overrides(const Map& map, const std::vector<std::string>& labels, std::string_view title, Request& request) {
   for (const Override& entry : map.overrides) {

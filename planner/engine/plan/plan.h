@@ -20,6 +20,7 @@ constexpr size_t max_matrix_jobs = 256;
 
 struct Everything {
   std::string because;
+  bool is_in_doubt = false;  // The change is not known. It may be to the map, so no row is deferred.
 };
 
 // Tasks to force or to skip, and who asked: "--force test", "the label 'full-ci'".
@@ -39,6 +40,7 @@ struct Request {
   std::string baseline_run = {};
   const Fingerprints* fingerprints = nullptr;  // Of the head, made with the same settings.
   const Receipts* receipts = nullptr;          // Only those that count. They need fingerprints.
+  std::optional<Event> event = {};  // Without one, every matrix counts and none is sampled. A tag is a release.
 };
 
 enum class Mode : uint8_t { selective, full, release };
@@ -52,6 +54,8 @@ struct PlannedTask {
   std::string run_id = {};                  // For `reuse`.
   std::vector<std::string> passed_in = {};  // The runs whose receipts spare it some rows, or all.
   std::optional<Digest> fingerprint = {};
+  Rows deferred = {};                     // Those that a sample leaves to a later run.
+  std::string_view why_not_sampled = {};  // If it runs on all the rows of a matrix that is sampled.
 };
 
 // A task that was selected, and then taken out.
@@ -74,6 +78,7 @@ struct Plan {
   Mode mode = Mode::selective;
   std::string base;  // Commit ids, for the caller to fill in; empty if there is none.
   std::string head;
+  std::optional<Event> event;
   std::optional<Reason> full_reason;  // Why every task is selected.
   std::vector<std::string> forcing_paths;
   std::vector<PlannedTask> tasks;
@@ -81,6 +86,7 @@ struct Plan {
   Chains chains;
   Table<MatrixId, std::vector<Job>> jobs;
   std::optional<Table<MatrixId, std::vector<Digest>>> earned;  // The receipts that each matrix's success gives.
+  Table<MatrixId, size_t> deferred;                            // Task runs.
   std::vector<Release> releases;
   bool reduced = false;
   std::vector<Problem> warnings;
@@ -91,8 +97,8 @@ struct Plan {
 // The same input gives the same plan. Throws an Error (bad input) for `unowned: error`.
 Plan make_plan(const Map& map, const Request& request);
 
-// The plan that others are measured against: every task, with no receipts.
-Plan plan_everything(const Map& map, const Settings& settings = {});
+// The plan that others are measured against: every task on all its rows, with no receipts.
+Plan plan_everything(const Map& map, const Settings& settings = {}, std::optional<Event> event = {});
 
 // Adds what the map's `overrides` ask for, given a pull request's labels and title.
 void add_overrides(const Map& map, const std::vector<std::string>& labels, std::string_view title, Request& request);

@@ -6,9 +6,9 @@
 namespace ciplan {
 
 std::string_view name_of(Reason::Kind kind) {
-  constexpr std::array<std::string_view, 16> names = {
-      "changed", "dependency", "rule",     "unowned",  "needs",     "full",    "release", "forced",
-      "needed",  "with",       "baseline", "receipts", "published", "setting", "unless",  "skipped"};
+  constexpr std::array<std::string_view, 17> names = {
+      "changed", "dependency", "rule",     "unowned",   "needs",   "full",   "release", "forced", "needed",
+      "with",    "baseline",   "receipts", "published", "setting", "unless", "skipped", "event"};
   return names.at(static_cast<size_t>(kind));
 }
 

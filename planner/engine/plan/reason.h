@@ -40,6 +40,7 @@ struct Reason {
     setting,
     unless,
     skipped,
+    event,
   };
 
   Kind kind = Kind::full;

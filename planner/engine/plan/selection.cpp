@@ -45,6 +45,9 @@ class ChangeSelector {
       select_by_inputs();
       select_by_rules();
     }
+    for (const auto& [rule, cause] : named_) {
+      if (cause.verdict.effect->filter) selection_.rules_on_some_rows.push_back(rule);
+    }
     for (const auto& [unit, path] : retired_) {
       selection_.warnings.push_back(
           {concat(in_quotes(path), " belongs to ", map_.units[unit].name, ", which is retired, so it selects nothing"),
@@ -57,6 +60,7 @@ class ChangeSelector {
   void note(const Cause& cause) {
     const Verdict& verdict = cause.verdict;
     const std::string& path = cause.changed->path;
+    if (verdict.kind == Verdict::Kind::own_file) selection_.own_file_changed = true;
     if (verdict.kind == Verdict::Kind::retired) retired_.try_emplace(*verdict.owner, path);
     switch (verdict.effect->kind) {
       case Effect::Kind::classes:

@@ -23,6 +23,8 @@ struct Selection {
   std::optional<Reason> full = {};
   std::vector<std::string> forcing_paths = {};  // Each path that alone would select everything.
   std::vector<Problem> warnings = {};
+  bool own_file_changed = false;
+  std::vector<RuleId> rules_on_some_rows = {};  // Those with a `where` that a path set off.
 };
 
 // The order of the paths plays no part. Throws an Error (bad input) for `unowned: error`.

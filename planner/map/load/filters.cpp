@@ -128,4 +128,13 @@ std::string describe_misfit(const Map& map, const std::vector<std::optional<Filt
   return unmet.empty() ? "no row has all of these: " + join(all, "; ") : join(unmet, "; ");
 }
 
+bool has_all(Loader& loader, const Fields& row, const Filter& entry) {
+  return std::ranges::all_of(entry.conditions, [&](const Filter::Condition& condition) {
+    const Value* column = find_column(row, condition.column);
+    const size_t steps = column == nullptr ? 0 : match_steps(condition.values) * (1 + (column->text.size() / 16));
+    loader.spend(row.size() + steps, condition.place);
+    return column != nullptr && condition.values.matches(column->text);
+  });
+}
+
 }  // namespace ciplan

@@ -98,4 +98,9 @@ bool substitute_variables(Value& value, const std::function<const Value*(const s
 // The rows of one matrix: the product of `axes` and `rows`, less `exclude`.
 void read_rows(Loader& loader, MatrixId matrix, const Value& text);
 
+// Whether the row has all the columns of an entry of `exclude` or `keep`, and matches them.
+bool has_all(Loader& loader, const Fields& row, const Filter& entry);
+
+void read_sample(Loader& loader, MatrixId id, const Value& text);
+
 }  // namespace ciplan

@@ -58,12 +58,29 @@ void add_matrix(Loader& loader, Matrix matrix, std::vector<TaskId> tasks, const 
   loader.matrix_tasks.add(std::move(tasks));
   collect_job_fields(loader, id);
   read_rows(loader, id, text);
+  read_sample(loader, id, text["sample"]);
+}
+
+std::vector<Event> read_events(Reader& reader, const Value& names) {
+  if (is_given(names) && Reader::list(names).empty())
+    reader.report(names.key_place, "'events' names no event, so the matrix would never run", "name some, or remove it");
+  std::vector<Event> events;
+  for (const Value& item : Reader::list(names)) {
+    const std::optional<std::string> name = reader.text(item);
+    const auto* const found = std::ranges::find(event_names, name.value_or(""));
+    if (found != event_names.end()) {
+      events.push_back(static_cast<Event>(found - event_names.begin()));
+    } else if (name) {
+      reader.report_unknown(item.place, "event", *name, {event_names.begin(), event_names.end()});
+    }
+  }
+  return events;
 }
 
 void read_matrix(Loader& loader, const Value& text) {
   Reader& reader = loader.reader;
   reader.check_name(text.key, text.key_place, "matrix");
-  reader.expect_keys(text, {"tasks", "axes", "rows", "exclude", "per", "shards", "jobs"});
+  reader.expect_keys(text, {"tasks", "axes", "rows", "exclude", "per", "shards", "jobs", "events", "sample"});
   Matrix matrix{.name = text.key, .place = text.key_place};
   const std::optional<size_t> per = reader.choice(text["per"], {"task", "row", "line"});
   matrix.per = static_cast<JobPer>(per.value_or(0));
@@ -78,6 +95,7 @@ void read_matrix(Loader& loader, const Value& text) {
     reader.warn(text["jobs"].key_place, concat("'jobs' is empty, so the gate looks for the job ", in_quotes(text.key)),
                 "list the ids of the workflow's jobs that run this matrix, or remove the key");
   }
+  matrix.events = read_events(reader, text["events"]);
   const Value own_name{.kind = Value::Kind::string, .text = text.key, .place = text.key_place};
   const bool named_after_task = std::ranges::count(loader.map.task_names, text.key) != 0;
   if (Reader::list(text["tasks"]).empty() && (is_given(text["tasks"]) || !named_after_task)) {

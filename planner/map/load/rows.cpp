@@ -136,15 +136,7 @@ class RowsBuilder {
                           concat("no row has the column ", in_quotes(condition.column), ", so this excludes nothing"),
                           hint_for_column(condition.column, values));
     }
-    std::erase_if(rows_, [&](const Fields& row) {
-      return std::ranges::all_of(filter.conditions, [&](const Filter::Condition& condition) {
-        const Value* column = find_column(row, condition.column);
-        const bool present = column != nullptr;
-        loader_.spend(row.size() + (present ? match_steps(condition.values) * (1 + (column->text.size() / 16)) : 0),
-                      entry.place);
-        return present && condition.values.matches(column->text);
-      });
-    });
+    std::erase_if(rows_, [&](const Fields& row) { return has_all(loader_, row, filter); });
   }
 
   // A label shows the columns in which the rows differ. Nested ones are left out while the others suffice.
