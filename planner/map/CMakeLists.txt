@@ -5,6 +5,7 @@ ciplan_folder(map
     load/filters.cpp
     load/globs.cpp
     load/lines.cpp
+    load/lists.cpp
     load/load.cpp
     load/matrices.cpp
     load/order.cpp

@@ -13,6 +13,27 @@ bool is_open(std::string_view part) { return part.empty() || part == "*"; }
   throw Error(Exit::bad_input, concat("unknown ", what, ' ', in_quotes(name)), hint_for_unknown(what, name, known));
 }
 
+// One part of a selector: a name, a glob, or nothing.
+class NamePattern {
+ public:
+  explicit NamePattern(std::string_view part) : part_(part) {
+    if (!is_open(part) && is_name_glob(part)) glob_.emplace(part, GlobKind::text);
+  }
+
+  [[nodiscard]] bool takes(std::string_view name) const {
+    return is_open(part_) || (glob_ ? glob_->matches(name) : name == part_);
+  }
+
+  void require_one(std::string_view what, const std::vector<std::string>& known) const {
+    if (!is_open(part_) && std::ranges::none_of(known, [&](const std::string& name) { return takes(name); }))
+      reject_part(what, part_, known);
+  }
+
+ private:
+  std::string_view part_;
+  std::optional<Glob> glob_;
+};
+
 }  // namespace
 
 TaskPattern split_pattern(std::string_view text) {
@@ -35,31 +56,42 @@ std::vector<TaskId> select_tasks(const Map& map, std::string_view selector) {
     throw Error(Exit::bad_input, concat(in_quotes(selector), " is a package, not a task"),
                 concat("did you mean '", selector, ":*'?"));
   }
-  const std::optional<PackageId> package = find_package(map, pattern.who);
-  const std::optional<LineId> line = find_line(map, pattern.line);
-  if (!is_open(pattern.who) && !package) reject_part("package", pattern.who, package_names(map));
-  if (!is_open(pattern.name) && !is_task_name(pattern.name)) reject_part("task", pattern.name, map.task_names);
-  if (!is_open(pattern.line) && !line) reject_part("line", pattern.line, line_names(map));
+  const NamePattern name(pattern.name);
+  const NamePattern line(pattern.line);
+  const std::vector<PackageId> packages =
+      is_open(pattern.who) ? std::vector<PackageId>() : select_packages(map, pattern.who);
+  name.require_one("task", map.task_names);
+  if (!is_open(pattern.line)) line.require_one("line", line_names(map));
 
   std::vector<TaskId> selected;
   bool names_retired = false;
   const auto select_from = [&](const Unit& unit) {
-    if (line && unit.line != line) return;
+    if (!is_open(pattern.line) && (!unit.line || !line.takes(map.lines[*unit.line].name))) return;
     names_retired = names_retired || unit.retired;
-    for (const TaskId task : unit.tasks) {
-      if (is_open(pattern.name) || map.tasks[task].name == pattern.name) selected.push_back(task);
-    }
+    std::ranges::copy_if(unit.tasks, std::back_inserter(selected),
+                         [&](TaskId task) { return name.takes(map.tasks[task].name); });
   };
-  if (package) {
-    for (const UnitId unit : map.packages[*package].units) select_from(map.units[unit]);
-  } else {
-    std::ranges::for_each(map.units, select_from);
+  if (packages.empty()) std::ranges::for_each(map.units, select_from);
+  for (const PackageId package : packages) {
+    for (const UnitId unit : map.packages[package].units) select_from(map.units[unit]);
   }
-  if (selected.empty() && !names_retired && (package || line)) {
+  if (selected.empty() && !names_retired && (!packages.empty() || !is_open(pattern.line))) {
     throw Error(Exit::bad_input, concat("no task fits the selector ", in_quotes(selector)),
                 "that package does not have the task, or is not on that line");
   }
   return selected;
+}
+
+std::vector<PackageId> select_packages(const Map& map, std::string_view pattern) {
+  if (const std::optional<PackageId> package = find_package(map, pattern)) return {*package};
+  const NamePattern name(pattern);
+  std::vector<PackageId> packages;
+  for (const auto& [text, package] : map.package_by_name) {
+    if (!pattern.empty() && name.takes(text)) packages.push_back(package);
+  }
+  if (packages.empty()) reject_part("package", pattern, package_names(map));
+  std::ranges::sort(packages);
+  return packages;
 }
 
 std::optional<LineId> find_line(const Map& map, std::string_view name) {

@@ -1,4 +1,4 @@
-// Task selectors: `package:task@line`, with any part left out or `*`.
+// Task selectors: `package:task@line`, where any part may be a glob or be left out.
 #pragma once
 
 #include <optional>
@@ -22,6 +22,17 @@ TaskPattern split_pattern(std::string_view text);
 // The tasks that a selector, or `all`, stands for, by id. Throws an Error (bad input) without a place
 // if it names nothing. Naming only retired tasks is no mistake, and gives none.
 std::vector<TaskId> select_tasks(const Map& map, std::string_view selector);
+
+// The packages that a name or a glob stands for, by id. Throws in the same way if there is none.
+std::vector<PackageId> select_packages(const Map& map, std::string_view pattern);
+
+// No name holds these characters.
+inline bool is_name_glob(std::string_view text) { return text.find_first_of("*?[{") != std::string_view::npos; }
+
+// In a list of selectors or of packages, an item that starts with `!` subtracts, wherever it stands.
+inline Problem only_subtracts() {
+  return {"a list of only '!' items names nothing", "add what to subtract from, such as \"*\""};
+}
 
 std::optional<LineId> find_line(const Map& map, std::string_view name);
 std::optional<PackageId> find_package(const Map& map, std::string_view name);

@@ -30,4 +30,23 @@ packages:
   CHECK_THROWS_WITH(selected("test@v4"), doctest::Contains("unknown line 'v4'"));
 }
 
+TEST_CASE("lists of selectors and of packages take globs, and subtract") {
+  const std::string packages =
+      "unowned: none\npackages: {lib-a: {root: a}, lib-b: {root: b}, lib-all: {depends: ['lib-*', '!lib-b']}}\n";
+  const auto after = [&](const std::string& rule, const std::string& path) {
+    return runs(map_of(concat(packages, "rules: [", rule, ']')), {path});
+  };
+  CHECK(after("", "a/x") == "lib-a:build lib-a:test lib-all:build lib-all:test");
+  CHECK(after("", "b/x") == "lib-b:build lib-b:test");
+  CHECK(after("{match: x, run: ['!lib-b:test', 'lib-?:t*']}", "x") == "lib-a:test");
+  CHECK(after("{match: x, run: [all, '!build', '!lib-{a,b}:*']}", "x") == "lib-all:test");
+  CHECK(after("{inside: x, packages: ['*', '!lib-a'], run: none}", "b/x").empty());
+  CHECK(after("{inside: x, packages: ['*', '!lib-b'], run: none}", "b/x") == "lib-b:build lib-b:test");
+  CHECK(mistakes_of(packages + "rules: [{match: x, run: '!lib-b:test'}]") ==
+        "4:25 a list of only '!' items names nothing | add what to subtract from, such as \"*\"");
+  CHECK(mistakes_of(packages + "rules: [{match: x, run: 'app-*:test'}]").starts_with("4:25 unknown package 'app-*'"));
+  CHECK(mistakes_of(packages + "rules: [{match: x, packages: [lib-a, '!lib-*'], run: none}]")
+            .starts_with("4:30 this list subtracts every package that it names"));
+}
+
 }  // namespace ciplan::testing

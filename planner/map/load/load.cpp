@@ -78,35 +78,6 @@ std::optional<LineId> Loader::line_named(std::string_view name, Place place) {
   return line;
 }
 
-std::optional<PackageId> Loader::package_named(std::string_view name, Place place) {
-  const std::optional<PackageId> package = find_package(map, name);
-  if (!package) {
-    spend(size_t{10} * map.packages.size(), place);
-    reader.report_unknown(place, "package", name, package_names(map));
-  }
-  return package;
-}
-
-std::vector<TaskId> Loader::selected_by(const Value& selectors) {
-  std::vector<TaskId> tasks;
-  for (const Value& item : Reader::list(selectors)) {
-    const std::optional<std::string> selector = reader.text(item);
-    if (!selector) continue;
-    const bool one_package = find_package(map, split_pattern(*selector).who).has_value();
-    spend(map.task_names.size() + map.lines.size() + (one_package ? 0 : size_t{2} * map.tasks.size()), item.place);
-    try {
-      const std::vector<TaskId> selected = select_tasks(map, *selector);
-      tasks.insert(tasks.end(), selected.begin(), selected.end());
-    } catch (const Error& error) {
-      reader.report(item.place, error.problems()[0].message, error.problems()[0].hint);
-    }
-    if (one_package) spend(tasks.size() / Reader::list(selectors).size(), item.place);
-  }
-  std::ranges::sort(tasks);
-  tasks.erase(std::ranges::unique(tasks).begin(), tasks.end());
-  return tasks;
-}
-
 Map load_map(const SourceFile& file, const RowsFiles& rows_files) {
   std::vector<Problem> mistakes;
   Value document = parse_yaml(file, &mistakes);

@@ -46,7 +46,17 @@ struct Loader {
   void spend(size_t steps, Place place);
 
   std::optional<LineId> line_named(std::string_view name, Place place);
-  std::optional<PackageId> package_named(std::string_view name, Place place);
+
+  // A name of a package, or a glob of such names, with or without `!`.
+  struct Mention {
+    std::string pattern;
+    Place place;
+    DependencyKind kind = DependencyKind::build;
+  };
+
+  // In the order of the list. No glob takes `self`.
+  std::vector<Dependency<PackageId>> packages_in(const std::vector<Mention>& list, std::optional<PackageId> self = {});
+  std::vector<PackageId> packages_in(const Value& list);
 
   // The tasks of a list of selectors, by id.
   std::vector<TaskId> selected_by(const Value& selectors);

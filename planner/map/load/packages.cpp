@@ -93,26 +93,20 @@ void read_units(Loader& loader, PackageId package, const Value& text) {
   if (loader.map.packages[package].units.empty()) add_unit(loader, package, std::nullopt, root, text.key_place);
 }
 
-void read_dependencies(Loader& loader, Package& package, const Value& text) {
-  const auto add = [&](std::string_view name, Place place, size_t kind) {
-    if (const auto on = loader.package_named(name, place))
-      package.depends.push_back({*on, static_cast<DependencyKind>(kind), place});
-  };
+void read_dependencies(Loader& loader, PackageId id, const Value& text) {
+  std::vector<Loader::Mention> mentions;
   for (const Value& item : Reader::list(text["depends"])) {
     if (!item.is_mapping()) {
-      if (const auto name = loader.reader.text(item)) add(*name, item.place, 0);
+      if (const auto name = loader.reader.text(item)) mentions.push_back({*name, item.place});
       continue;
     }
     for (const Value& entry : item.items) {
       const auto kind = entry.is_null() ? std::nullopt : loader.reader.choice(entry, {"build", "runtime", "test"});
-      add(entry.key, entry.key_place, kind.value_or(0));
+      mentions.push_back({entry.key, entry.key_place, static_cast<DependencyKind>(kind.value_or(0))});
     }
   }
-  for (const Value& item : Reader::list(text["ignore_depends"])) {
-    const std::optional<std::string> name = loader.reader.text(item);
-    if (const auto ignored = name ? loader.package_named(*name, item.place) : std::nullopt)
-      package.ignored_depends.push_back(*ignored);
-  }
+  loader.map.packages[id].depends = loader.packages_in(mentions, id);
+  loader.map.packages[id].ignored_depends = loader.packages_in(text["ignore_depends"]);
 }
 
 void read_package(Loader& loader, PackageId id, const Value& text) {
@@ -127,7 +121,7 @@ void read_package(Loader& loader, PackageId id, const Value& text) {
   package.shared_place = text["shared"].key_place;
   package.vars = reader.fields(text["vars"]);
   package.release = read_release(reader, text["release"], is_given(text["root"]));
-  read_dependencies(loader, package, text);
+  read_dependencies(loader, id, text);
 }
 
 void link_units(Loader& loader) {

@@ -35,7 +35,8 @@ Effect read_run(Loader& loader, const Value& run, bool may_be_error) {
   if (run.is_null())
     loader.reader.report(run.place, concat(in_quotes(run.key), " is empty"),
                          "write all, none, or a list of task selectors");
-  if (run.is_scalar() && word.find_first_of(":@*") == std::string::npos && !loader.map.package_by_name.contains(word)) {
+  if (run.is_scalar() && word.find_first_of(":@*?[{!") == std::string::npos &&
+      !loader.map.package_by_name.contains(word)) {
     loader.spend(loader.map.task_names.size(), run.place);
     known.insert(known.end(), loader.map.task_names.begin(), loader.map.task_names.end());
     if (std::ranges::count(known, word) == 0) {
@@ -73,11 +74,7 @@ Rule read_rule(Loader& loader, const Value& text) {
   rule.inside = reader.globs(text["inside"]);
   rule.outside = reader.globs(text["outside"]);
   rule.skip_symlinks = reader.flag(text["skip_symlinks"], false);
-  for (const Value& item : Reader::list(text["packages"])) {
-    const std::optional<std::string> name = reader.text(item);
-    if (const auto package = name ? loader.package_named(*name, item.place) : std::nullopt)
-      rule.packages.push_back(*package);
-  }
+  rule.packages = loader.packages_in(text["packages"]);
   if (is_given(text["run"])) rule.effect = read_run(loader, text["run"], false);
   if (is_given(text["as"])) rule.effect = read_classes(loader, text["as"]);
   if (is_given(text["where"]) && rule.effect.kind != Effect::Kind::tasks) {
