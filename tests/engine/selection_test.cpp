@@ -97,4 +97,21 @@ TEST_CASE("a chain of 5,000 dependencies is followed to its end") {
   CHECK(chain_names(map, plan.chains, *plan.tasks.back().reason.chain, 4) == Names{"p0", "...", "p4998", "p4999:test"});
 }
 
+TEST_CASE("an input reaches one edge or many, in either direction") {
+  const auto after = [](const std::string& who, const std::string& path) {
+    return runs(map_of(concat("tasks: {build: false, test: {inputs: '", who, R"(:source'}}
+packages:
+  a: {root: a}
+  b: {root: b, depends: a}
+  c: {root: c, depends: {b: test}}
+  d: {root: d, depends: c})")),
+                {path});
+  };
+  CHECK(after("deps", "a/x") == "b:test c:test");
+  CHECK(after("direct_deps", "a/x") == "b:test");
+  CHECK(after("direct_dependents", "c/x") == "b:test");
+  CHECK(after("dependents", "c/x") == "a:test b:test");
+  CHECK(after("dependents", "d/x") == "c:test");
+}
+
 }  // namespace ciplan::testing

@@ -113,16 +113,17 @@ Steps Explainer::chain_steps(const Reason& reason) {
 void Explainer::add_link(ChainId id, Steps& steps) const {
   const ChainLink& link = plan_.chains[id];
   const ChainLink& before = plan_.chains[*link.previous];
-  const Unit& unit = map_.units[link.unit];
-  if (!before.task && before.unit != link.unit) {
-    const auto edge = std::ranges::find(unit.depends, before.unit, &Dependency<UnitId>::on);
-    if (edge != unit.depends.end()) {
-      const std::string kind = edge->kind == DependencyKind::build ? "" : concat(" at ", name_of(edge->kind));
-      steps.push_back({Step::Kind::depends,
-                       concat(unit.name, " depends on ", map_.units[before.unit].name, kind,
-                              edge->kind == DependencyKind::test ? " time" : ""),
-                       edge->place});
-    }
+  // An input may come from a dependency, or from a dependent.
+  for (const auto& [user, used] : {std::pair(link.unit, before.unit), std::pair(before.unit, link.unit)}) {
+    const Unit& unit = map_.units[user];
+    const auto edge = std::ranges::find(unit.depends, used, &Dependency<UnitId>::on);
+    if (before.task || user == used || edge == unit.depends.end()) continue;
+    const std::string kind = edge->kind == DependencyKind::build ? "" : concat(" at ", name_of(edge->kind));
+    steps.push_back({Step::Kind::depends,
+                     concat(unit.name, " depends on ", map_.units[used].name, kind,
+                            edge->kind == DependencyKind::test ? " time" : ""),
+                     edge->place});
+    break;
   }
   if (!link.task) return;
   const Task& task = map_.tasks[*link.task];

@@ -18,11 +18,24 @@ struct Target {
   friend auto operator<=>(const Target&, const Target&) = default;
 };
 
-struct Reference {
-  enum class Who : uint8_t { self, package, deps, build_deps };
+// A way from a unit to others, along `depends`.
+struct Reach {
+  std::string_view word;
+  bool to_dependents;
+  bool one_edge;
+  bool by_build_edges;  // Of the first step.
+};
 
-  Who who;
-  PackageId package;
+constexpr std::array<Reach, 5> reaches = {{{"deps", false, false, false},
+                                           {"build_deps", false, false, true},
+                                           {"direct_deps", false, true, false},
+                                           {"dependents", true, false, false},
+                                           {"direct_dependents", true, true, false}}};
+
+// With neither a reach nor a package, it is to the task's own.
+struct Reference {
+  const Reach* reach;
+  std::optional<PackageId> package;
   Target target;
   Place place;
 };
@@ -47,9 +60,9 @@ class RelationBuilder {
       }
     }
     while (!unfilled_.empty()) {
-      const auto [node, target] = unfilled_.back();
+      const Group group = unfilled_.back();
       unfilled_.pop_back();
-      fill_group(node, target);
+      fill(group);
     }
     const size_t size = relation_.task_count + relation_.extras.size();
     relation_.forward = Graph(size, edges_);
@@ -59,6 +72,12 @@ class RelationBuilder {
   }
 
  private:
+  struct Group {
+    uint32_t node;
+    Target target;
+    const Reach* reach;
+  };
+
   const std::vector<Reference>& references_in(const Value* list) {
     const auto [entry, fresh] = parsed_.try_emplace(list);
     if (!fresh || list == nullptr) return entry->second;
@@ -73,18 +92,19 @@ class RelationBuilder {
     const TaskPattern pattern = split_pattern(text);
     loader_.spend(names_.size(), place);
     const auto name = static_cast<uint32_t>(std::ranges::find(names_, pattern.name) - names_.begin());
-    Reference reference{Reference::Who::self, {}, {name, std::nullopt, pattern.line == "*"}, place};
+    Reference reference{nullptr, find_package(map_, pattern.who), {name, std::nullopt, pattern.line == "*"}, place};
     bool valid = name < names_.size();
     if (!valid) loader_.reader.report_unknown(place, of_classes_ ? "class" : "task", pattern.name, names_);
     if (valid && of_classes_) loader_.class_is_input[ClassId{name}] = true;
-    if (pattern.who == "deps" || pattern.who == "build_deps") {
-      reference.who = pattern.who == "deps" ? Reference::Who::deps : Reference::Who::build_deps;
-    } else if (const std::optional<PackageId> package = find_package(map_, pattern.who)) {
-      reference.who = Reference::Who::package;
-      reference.package = *package;
-    } else if (!pattern.who.empty()) {
-      std::vector<std::string> known = package_names(map_);
-      known.insert(known.begin(), {"deps", "build_deps"});
+    // A package may have had one of the newer words as its name.
+    const auto* const reach = std::ranges::find(reaches, pattern.who, &Reach::word);
+    if (!reference.package && reach != reaches.end()) {
+      reference.reach = reach;
+    } else if (!reference.package && !pattern.who.empty()) {
+      std::vector<std::string> known;
+      known.reserve(reaches.size());
+      for (const Reach& each : reaches) known.emplace_back(each.word);
+      std::ranges::move(package_names(map_), std::back_inserter(known));
       loader_.spend(10 * known.size(), place);
       loader_.reader.report_unknown(place, "package", pattern.who, known);
       valid = false;
@@ -97,8 +117,8 @@ class RelationBuilder {
   }
 
   bool check_is_on_line(const Reference& reference) {
-    if (reference.who != Reference::Who::package) return true;
-    const Package& package = map_.packages[reference.package];
+    if (!reference.package) return true;
+    const Package& package = map_.packages[*reference.package];
     if (std::ranges::any_of(package.units, [&](UnitId unit) { return map_.units[unit].line == reference.target.line; }))
       return true;
     loader_.reader.report(
@@ -109,26 +129,50 @@ class RelationBuilder {
   }
 
   void link(TaskId task, const Reference& reference) {
-    const Unit& unit = map_.unit_of(task);
+    const UnitId id = map_.tasks[task].unit;
+    const Unit& unit = map_.units[id];
+    const Reach* const reach = reference.reach;
     loader_.spend(1 + unit.depends.size(), reference.place);
-    if (reference.who == Reference::Who::self || reference.who == Reference::Who::package) {
-      link_leaves(task.index, unit.line, reference.who == Reference::Who::self ? unit.package : reference.package,
-                  reference.target);
+    if (reach == nullptr) {
+      link_leaves(task.index, unit.line, reference.package.value_or(unit.package), reference.target);
       return;
     }
-    for (const auto& dependency : unit.depends) {
-      if (reference.who == Reference::Who::deps || dependency.kind == DependencyKind::build) {
-        add_edge(task.index, group_of(dependency.on, reference.target));
-      }
+    for (const auto& edge : reach->to_dependents ? dependents_of(id) : unit.depends) {
+      if (!reach->by_build_edges || edge.kind == DependencyKind::build)
+        link_along(task.index, edge, *reach, reference.target);
     }
   }
 
-  void fill_group(uint32_t node, const Target& target) {
-    const Unit& unit = map_.units[relation_.extra(node).unit];
-    link_leaves(node, unit.line, unit.package, target);
-    for (const auto& dependency : unit.depends) {
-      if (dependency.kind != DependencyKind::test) add_edge(node, group_of(dependency.on, target));
+  // A `test` edge passes nothing on, so it is the last of a way to dependents, as it is the first to dependencies.
+  void link_along(uint32_t from, const Dependency<UnitId>& edge, const Reach& reach, const Target& target) {
+    if (reach.one_edge || (reach.to_dependents && edge.kind == DependencyKind::test)) {
+      link_leaves(from, map_.units[edge.on].line, map_.units[edge.on].package, target);
+      return;
     }
+    const size_t known = relation_.extras.size();
+    const uint32_t group = node_in(groups_[{target, reach.to_dependents}], {edge.on, std::nullopt});
+    if (relation_.extras.size() > known) unfilled_.push_back({group, target, &reach});
+    add_edge(from, group);
+  }
+
+  void fill(const Group& group) {
+    const UnitId id = relation_.extra(group.node).unit;
+    const Unit& unit = map_.units[id];
+    const bool to_dependents = group.reach->to_dependents;
+    link_leaves(group.node, unit.line, unit.package, group.target);
+    for (const auto& edge : to_dependents ? dependents_of(id) : unit.depends) {
+      if (to_dependents || edge.kind != DependencyKind::test) link_along(group.node, edge, *group.reach, group.target);
+    }
+  }
+
+  const std::vector<Dependency<UnitId>>& dependents_of(UnitId unit) {
+    if (dependents_.empty()) {
+      dependents_ = Table<UnitId, std::vector<Dependency<UnitId>>>(map_.units.size());
+      for (const UnitId id : map_.units.ids()) {
+        for (const auto& edge : map_.units[id].depends) dependents_[edge.on].push_back({id, edge.kind, edge.place});
+      }
+    }
+    return dependents_[unit];
   }
 
   void link_leaves(uint32_t from, std::optional<LineId> own_line, PackageId package, const Target& target) {
@@ -153,13 +197,6 @@ class RelationBuilder {
       if (map_.tasks[task].name == names_[name]) return task.index;
     }
     return std::nullopt;
-  }
-
-  uint32_t group_of(UnitId unit, const Target& target) {
-    const size_t known = relation_.extras.size();
-    const uint32_t node = node_in(groups_[target], {unit, std::nullopt});
-    if (relation_.extras.size() > known) unfilled_.emplace_back(node, target);
-    return node;
   }
 
   // Finds the unit's node in a table by unit, or makes it. Node 0 is a task, so 0 can mean "none yet".
@@ -190,8 +227,9 @@ class RelationBuilder {
   Relation relation_;
   std::vector<Graph::Edge> edges_;
   std::unordered_map<const Value*, std::vector<Reference>> parsed_;
-  std::map<Target, std::vector<uint32_t>> groups_;
-  std::vector<std::pair<uint32_t, Target>> unfilled_;
+  std::map<std::pair<Target, bool>, std::vector<uint32_t>> groups_;  // By target and direction.
+  std::vector<Group> unfilled_;
+  Table<UnitId, std::vector<Dependency<UnitId>>> dependents_;
 };
 
 void check_unless_cycles(Loader& loader) {
