@@ -9,6 +9,7 @@ ciplan_folder(engine
     plan/adjust.cpp
     plan/artifacts.cpp
     plan/classify.cpp
+    plan/conditions.cpp
     plan/defer.cpp
     plan/fingerprints.cpp
     plan/jobs.cpp

@@ -16,6 +16,7 @@ ciplan_folder(map
     load/rows.cpp
     load/rules.cpp
     load/sample.cpp
+    load/task_paths.cpp
     load/tasks.cpp
     load/warnings.cpp
     model.cpp

@@ -122,6 +122,13 @@ struct Unit {
   std::vector<TaskId> tasks = {};
 };
 
+// A task's `if_changed` or `if_unchanged`.
+struct PathCondition {
+  bool wants_change;
+  std::vector<GlobList> lists;
+  Place place;
+};
+
 struct Task {
   std::string id;  // "core:test@cu12"
   std::string name;
@@ -130,6 +137,7 @@ struct Task {
   std::optional<FilterId> filter = {};
   Rows rows = {};  // All that it may use; never empty.
   Place place = {};
+  std::vector<Id<PathCondition>> conditions = {};
 };
 
 // What a rule, or `unowned`, does with a path.
@@ -150,6 +158,9 @@ struct Rule {
   bool skip_symlinks = false;
   Effect effect;
   Place place;  // Line 0 for the rule that a map without `rules` gets.
+
+  // "paths" or "always" if it stands for that key of its tasks. It is then matched apart from the others.
+  std::string_view task_key = {};
 };
 
 struct Row {
@@ -234,6 +245,10 @@ struct Map {
   Table<MatrixId, Matrix> matrices;
   Table<RowId, Row> rows;
   Table<FilterId, Filter> filters;
+  Table<Id<PathCondition>, PathCondition> conditions;
+
+  // The last unit, of a package that has no name in the map: it holds the `repo_tasks`, and owns no file.
+  std::optional<UnitId> repository;
 
   std::vector<std::string> task_names;  // With those that only retired units have.
   std::unordered_map<std::string, PackageId, TextHash, std::equal_to<>> package_by_name;
@@ -260,6 +275,8 @@ struct Map {
 
   [[nodiscard]] const Unit& unit_of(TaskId task) const { return units[tasks[task].unit]; }
   [[nodiscard]] const Package& package_of(TaskId task) const { return packages[unit_of(task).package]; }
+
+  [[nodiscard]] bool is_repo_task(TaskId task) const { return tasks[task].unit == repository; }
 
   // `symlinks` as git/ takes it: null is everywhere.
   [[nodiscard]] const GlobList* where_links() const { return symlinks ? &*symlinks : nullptr; }

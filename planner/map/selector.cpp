@@ -115,6 +115,7 @@ std::vector<std::string> line_names(const Map& map) {
 std::vector<std::string> package_names(const Map& map) {
   std::vector<std::string> names;
   for (const Package& package : map.packages) names.push_back(package.name);
+  if (map.repository) names.pop_back();
   return names;
 }
 

@@ -78,7 +78,7 @@ class Simulation {
     if (!random_.one_in(8)) own_receipts = receipts_json(kept);  // Or else the gate itself was cancelled.
     const bool passes = github::find_gate_faults(gate_plan, needs, {}).empty();
     ++seen_[passes ? "gate passed" : "gate failed"];
-    if (passes) check_all_passed(tree, base);
+    if (passes) check_all_passed(tree, base, plan);
   }
 
   const Selection& selected_between(const ObjectId& from, const ObjectId& to) {
@@ -105,8 +105,10 @@ class Simulation {
     });
   }
 
-  void check_all_passed(const ObjectId& tree, const std::optional<ObjectId>& base) {
+  void check_all_passed(const ObjectId& tree, const std::optional<ObjectId>& base, const Plan& plan) {
     for (const TaskId task : map_.tasks.ids()) {
+      const auto dropped = std::ranges::find(plan.dropped, task, &DroppedTask::task);
+      if (base && dropped != plan.dropped.end() && dropped->reason.kind == Reason::Kind::condition) continue;
       for (const RowId row : base ? selected_between(*base, tree).tasks[task].rows : map_.tasks[task].rows) {
         if (has_passed(task, row, tree, [](const Pass& /*any*/) { return true; })) continue;
         REQUIRE_MESSAGE(was_stood_in_for(task, tree), map_.tasks[task].id, " never passed, in run ", runs_);

@@ -19,7 +19,8 @@ std::string RandomRepository::package(size_t number) {
   }
   return text + "}, tasks: " +
          pick({"{}", "{}", "{build: false}", "{build: {with: 'build@*'}}", "{build: {with: 'p0:build'}}",
-               "{test: {where: {os: linux}}}", "{lite: {inputs: 'p1:tests'}}"}) +
+               "{test: {where: {os: linux}}}", "{lite: {inputs: 'p1:tests'}}", "{test: {paths: 'lib/*'}}",
+               "{lite: {inputs: ['dependents:source', 'direct_deps:tests']}}"}) +
          "}\n";
 }
 
@@ -30,6 +31,9 @@ std::string RandomRepository::map_text(bool with_unless) {
                  "}\n  test: {needs: ", pick({"[]", "build", "[build, deps:build]"}),
                  "}\n  lite: {inputs: [docs, tests, deps:source]",
                  with_unless ? pick({", unless: build", ", unless: test"}) : "", "}\n");
+  text += concat("repo_tasks:\n  site: {paths: ", pick({"'**/*.md'", "[ci/, '!ci/src/']", "p1/src/a"}),
+                 with_unless ? pick({"", ", if_changed: [p0/]", ", if_unchanged: [p2/]"}) : "", "}\n",
+                 pick({"", "  lint: {always: true}\n"}));
   text += "packages:\n  fixed: {root: fixed}\n";
   for (size_t number = 0; number < 4; ++number) text += package(number);
   text += concat("unowned: ", pick({"all", "none", "none", "[test]"}),

@@ -16,7 +16,13 @@ class GlobLinter {
 
   std::vector<Problem> run() {
     for (const RuleId rule : map_.rules.ids()) {
-      if (map_.rules[rule].place.line != 0) lint_rule(rule);
+      const Rule& text = map_.rules[rule];
+      if (text.task_key == "paths") lint_list(text.match, {""}, "paths", text.place);
+      if (text.task_key.empty() && text.place.line != 0) lint_rule(rule);
+    }
+    for (const PathCondition& condition : map_.conditions) {
+      for (const GlobList& list : condition.lists)
+        lint_list(list, {""}, condition.wants_change ? "if_changed" : "if_unchanged", condition.place);
     }
     for (const PackageId id : map_.packages.ids()) {
       const Package& package = map_.packages[id];

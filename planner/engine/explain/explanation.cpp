@@ -16,7 +16,8 @@ bool forces_everything(const Verdict& verdict) { return verdict.effect->kind == 
 bool has_no_effect(const Verdict& verdict) { return verdict.effect->kind == Effect::Kind::none; }
 
 // For a task that was selected, and then taken out.
-Steps undoing(const Map& map, TaskId task, Reason::Kind kind) {
+Steps undoing(const Map& map, TaskId task, const Reason& reason) {
+  const Reason::Kind kind = reason.kind;
   if (kind == Reason::Kind::event) {
     const Matrix& matrix = map.matrices[map.rows[map.tasks[task].rows.back()].matrix];
     std::vector<std::string> events;
@@ -25,6 +26,8 @@ Steps undoing(const Map& map, TaskId task, Reason::Kind kind) {
   }
   if (kind == Reason::Kind::setting) return {{Step::Kind::cause, "--set agrees with one of its rows"}};
   const Step forced = {Step::Kind::cause, concat("it is forced, by --force ", map.tasks[task].id, " or an override")};
+  if (kind == Reason::Kind::condition)
+    return {{Step::Kind::cause, "its conditions hold, or the plan is full", reason.rule}, forced};
   if (kind == Reason::Kind::skipped) return {{Step::Kind::cause, "it is not skipped"}, forced};
   return {{Step::Kind::cause, "no task in its 'unless' is selected on all its rows", map.tasks[task].place}, forced};
 }
@@ -61,7 +64,7 @@ TaskExplanation Explainer::explain(TaskId task) {
     explanation.reason = planned->reason;
   } else if (dropped_[task] != nullptr) {
     explanation.reason = *dropped_[task];
-    explanation.triggers = undoing(map_, task, dropped_[task]->kind);
+    explanation.triggers = undoing(map_, task, *dropped_[task]);
     return explanation;
   }
   if (explanation.action == Action::run) {

@@ -16,13 +16,14 @@ bool is_below_root(const Unit& unit, std::string_view path) { return unit.root &
 // "'inside: docs/' matches", for the one glob that did.
 std::string what_matched(const Map& map, std::string_view path, const Verdict& verdict) {
   const Rule& rule = map.rules[*verdict.rule];
+  if (rule.task_key == "always") return "'always' takes any change";
   std::string found;
   const auto search = [&](std::string_view key, const GlobList& globs, std::string_view text) {
     if (!found.empty() || !globs.matches(text)) return;
     const auto glob = std::ranges::find_if(globs.included, [&](const Glob& each) { return each.matches(text); });
     found = concat('\'', key, ": ", glob->pattern(), "' matches");
   };
-  search("match", rule.match, path);
+  search(rule.task_key.empty() ? "match" : rule.task_key, rule.match, path);
   if (!verdict.owner) search("outside", rule.outside, path);
   if (verdict.owner && is_below_root(map.units[*verdict.owner], path))
     search("inside", rule.inside, path_below(path, *map.units[*verdict.owner].root));
@@ -102,7 +103,12 @@ Steps verdict_steps(const Map& map, const ChangedPath& changed, const std::vecto
     std::vector<std::string> owners;
   };
   std::vector<Group> groups;
+  Steps of_tasks;  // What `paths` selects has no owner.
   for (const Verdict& verdict : verdicts) {
+    if (verdict.rule && !map.rules[*verdict.rule].task_key.empty()) {
+      of_tasks.push_back(rule_step(map, changed.path, verdict));
+      continue;
+    }
     Group group = {std::nullopt, rule_step(map, changed.path, verdict), {}};
     if (verdict.owner) group.claim = claim_of(map, changed.path, verdict);
     auto known = std::ranges::find_if(
@@ -120,6 +126,7 @@ Steps verdict_steps(const Map& map, const ChangedPath& changed, const std::vecto
     last_owner = owner;
     steps.push_back(group.rule);
   }
+  steps.insert(steps.end(), of_tasks.begin(), of_tasks.end());
   return steps;
 }
 
@@ -142,6 +149,7 @@ Steps forcing_advice(const Map& map, const std::string& path, const Verdict& ver
 }
 
 std::string globs_of(const Rule& rule) {
+  if (!rule.task_key.empty()) return concat(rule.task_key, ": ", join_some(patterns_of(rule.match), 2));
   std::vector<std::string> parts;
   for (const auto& [key, globs] : {std::pair("match: ", &rule.match), std::pair("inside: ", &rule.inside),
                                    std::pair("outside: ", &rule.outside)}) {

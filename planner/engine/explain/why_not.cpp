@@ -57,6 +57,10 @@ void add_rule_triggers(const Map& map, TaskId task, Steps& steps) {
   };
   for (const Rule& rule : map.rules) {
     if (!reaches(rule.effect)) continue;
+    if (rule.task_key == "always") {
+      steps.push_back({Step::Kind::rule, "any path changes", rule.place});
+      continue;
+    }
     steps.push_back({Step::Kind::rule,
                      concat("a path fits '", globs_of(rule), '\'', rule.effect.filter ? "; then it runs" : "",
                             rows_phrase(map, rule.effect.filter)),

@@ -63,7 +63,7 @@ void apply_settings(Draft& draft) {
     Decision& decision = draft.tasks[task];
     const bool ruled_out = is_ruled_out(draft, task);
     std::erase_if(decision.rows, [&](RowId row) { return ruled_out || !draft.row_allowed[row]; });
-    if (decision.stale && !decision.runs()) {
+    if (decision.stale && !decision.runs() && !decision.dropped) {
       decision.dropped = {Reason::Kind::setting, concat("--set ", join(pairs, ", "), " rules it out")};
     }
   }

@@ -1,4 +1,4 @@
-// A path is classified in three steps.
+// A path is classified in four steps.
 //
 // 1. If the plan is made from it, as from the map, it selects everything, and that is all.
 // 2. The entry itself. For each owner, or once if there is none, the first rule that matches gives the
@@ -6,6 +6,7 @@
 // 3. Its content, if it is a submodule or a link and so may stand for files that cannot be seen. No
 //    single rule can decide for those, so every rule that could take one of them gives a verdict, up to
 //    the first that takes them all. What no rule is sure to take changes every class of the owner.
+// 4. Apart from all that, every task's `paths` that match give a verdict, which has no owner.
 #include "engine/plan/classify.h"
 
 #include <algorithm>
@@ -15,11 +16,21 @@
 
 namespace ciplan {
 
+bool may_match(const GlobList& globs, std::string_view path, FileMode mode) {
+  if (globs.matches(path)) return true;
+  if (mode == FileMode::submodule) return globs.may_match_below(path);
+  return mode == FileMode::symlink && (globs.covers(path) || globs.names(path));
+}
+
 Classifier::Classifier(const Map& map) : map_(map), owner_finder_(map) {
   for (const ClassId id : map.classes.ids()) every_class_.classes.push_back(id);
   for (const RuleId rule : map.rules.ids()) {
     for (const PackageId package : map.rules[rule].packages) rules_by_package_[package.index].push_back(rule);
-    if (map.rules[rule].packages.empty()) general_rules_.push_back(rule);
+    if (!map.rules[rule].task_key.empty()) {
+      task_paths_.add(map.rules[rule].match, rule);
+    } else if (map.rules[rule].packages.empty()) {
+      general_rules_.push_back(rule);
+    }
   }
 }
 
@@ -57,6 +68,7 @@ void Classifier::classify_as(std::string_view path, FileMode mode) {
   }
   classify_entry(path, mode, *owners);
   if (has_content) classify_content(path, mode, *owners);
+  match_task_paths(path, mode);
 }
 
 void Classifier::classify_entry(std::string_view path, FileMode mode, const std::vector<Owner>& owners) {
@@ -115,6 +127,20 @@ void Classifier::apply_rules_to_content(std::string_view path, FileMode mode, co
       add_rule_verdict(rule, owner);
   }
   if (owner.unit && is_directory) verdicts_.push_back({Verdict::Kind::content, &every_class_, owner.unit});
+}
+
+void Classifier::match_task_paths(std::string_view path, FileMode mode) {
+  const bool has_content = mode == FileMode::symlink || mode == FileMode::submodule;
+  std::vector<RuleId> rules = task_paths_.above(path);
+  for (const auto& [directory, filed] : task_paths_.by_directory()) {
+    if (!has_content) break;
+    if (is_within(directory, path)) rules.insert(rules.end(), filed.begin(), filed.end());
+  }
+  std::ranges::sort(rules);
+  rules.erase(std::ranges::unique(rules).begin(), rules.end());
+  for (const RuleId rule : rules) {
+    if (may_match(map_.rules[rule].match, path, mode)) add_rule_verdict(rule, {});
+  }
 }
 
 void Classifier::add_rule_verdict(RuleId rule, const Owner& owner) {

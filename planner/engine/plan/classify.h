@@ -30,6 +30,9 @@ struct Verdict {
   std::optional<RuleId> rule = {};
 };
 
+// Whether the globs match the path, or could match a file that it stands for.
+bool may_match(const GlobList& globs, std::string_view path, FileMode mode);
+
 class Classifier {
  public:
   explicit Classifier(const Map& map);
@@ -50,6 +53,7 @@ class Classifier {
   void classify_entry(std::string_view path, FileMode mode, const std::vector<Owner>& owners);
   void classify_content(std::string_view path, FileMode mode, const std::vector<Owner>& owners);
   void apply_rules_to_content(std::string_view path, FileMode mode, const Owner& owner, bool is_directory);
+  void match_task_paths(std::string_view path, FileMode mode);
   void add_rule_verdict(RuleId rule, const Owner& owner);
 
   std::optional<RuleId> first_matching_rule(std::string_view path, FileMode mode, const Owner& owner);
@@ -61,6 +65,7 @@ class Classifier {
   OwnerFinder owner_finder_;
   std::vector<RuleId> general_rules_;
   std::unordered_map<uint32_t, std::vector<RuleId>> rules_by_package_;
+  GlobIndex<RuleId> task_paths_;
   std::vector<RuleId> merged_rules_;
   std::vector<Verdict> verdicts_;
 

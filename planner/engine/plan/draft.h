@@ -40,6 +40,7 @@ struct Draft {
   [[nodiscard]] const Receipt* receipt_for(TaskId task, RowId row) const;
 };
 
+void apply_conditions(Draft& draft);
 void apply_settings(Draft& draft);
 void apply_event(Draft& draft);
 void apply_unless(Draft& draft);

@@ -97,6 +97,7 @@ const Receipt* Draft::receipt_for(TaskId task, RowId row) const {
 Plan make_plan(const Map& map, const Request& request) {
   Draft draft{map, request};
   select(draft);
+  apply_conditions(draft);
   apply_settings(draft);
   apply_event(draft);
   apply_unless(draft);

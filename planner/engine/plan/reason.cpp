@@ -6,9 +6,9 @@
 namespace ciplan {
 
 std::string_view name_of(Reason::Kind kind) {
-  constexpr std::array<std::string_view, 17> names = {
+  constexpr std::array<std::string_view, 18> names = {
       "changed", "dependency", "rule",     "unowned",   "needs",   "full",   "release", "forced", "needed",
-      "with",    "baseline",   "receipts", "published", "setting", "unless", "skipped", "event"};
+      "with",    "baseline",   "receipts", "published", "setting", "unless", "skipped", "event",  "condition"};
   return names.at(static_cast<size_t>(kind));
 }
 

@@ -41,6 +41,7 @@ struct Reason {
     unless,
     skipped,
     event,
+    condition,
   };
 
   Kind kind = Kind::full;

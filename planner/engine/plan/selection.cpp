@@ -109,8 +109,11 @@ class ChangeSelector {
   }
 
   [[nodiscard]] std::string what_classified_it(const Cause& cause, std::string_view rule_runs) const {
-    if (cause.verdict.rule)
-      return concat(", and the rule at ", map_.locate(map_.rules[*cause.verdict.rule].place), " runs ", rule_runs);
+    if (cause.verdict.rule) {
+      const Rule& rule = map_.rules[*cause.verdict.rule];
+      const std::string subject = rule.task_key.empty() ? "the rule" : in_quotes(rule.task_key);
+      return concat(", and ", subject, " at ", map_.locate(rule.place), " runs ", rule_runs);
+    }
     if (cause.verdict.kind == Verdict::Kind::own_file) return ", and the plan is made from it";
     return cause.verdict.owner ? ", and only the root '.' owns it" : ", and no package owns it";
   }

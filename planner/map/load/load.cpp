@@ -90,13 +90,14 @@ Map load_map(const SourceFile& file, Value document, const RowsFiles& rows_files
   loader.map.file_name = file.name;
   check_version(loader.reader, document);
   loader.reader.expect_keys(document, {"version", "lines", "packages", "rules", "unowned", "symlinks", "tasks",
-                                       "matrices", "overrides", "branches", "receipts"});
+                                       "repo_tasks", "matrices", "overrides", "branches", "receipts"});
   read_lines(loader);
   read_packages(loader);
   read_tasks(loader);
   read_rules(loader);
   link_tasks(loader);
   check_classes(loader);
+  read_task_paths(loader);
   read_overrides(loader);
   read_settings(loader);
   order_tasks(loader);

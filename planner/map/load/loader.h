@@ -21,6 +21,10 @@ struct TaskText {
   const Value* with = nullptr;
   const Value* unless = nullptr;
   const Value* where = nullptr;
+  const Value* paths = nullptr;
+  const Value* always = nullptr;
+  const Value* if_changed = nullptr;
+  const Value* if_unchanged = nullptr;
   double cost = 1;
 };
 
@@ -69,6 +73,7 @@ void read_tasks(Loader& loader);
 void read_rules(Loader& loader);
 void link_tasks(Loader& loader);
 void check_classes(Loader& loader);
+void read_task_paths(Loader& loader);
 void order_tasks(Loader& loader);
 void read_matrices(Loader& loader);
 void apply_filters(Loader& loader);

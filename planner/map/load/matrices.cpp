@@ -106,6 +106,18 @@ void read_matrix(Loader& loader, const Value& text) {
              loader.selected_by(!is_given(text["tasks"]) && named_after_task ? own_name : text["tasks"]), text);
 }
 
+void add_matrices_of_repo_tasks(Loader& loader, std::set<std::string>& names) {
+  const Map& map = loader.map;
+  if (!map.repository) return;
+  std::set<TaskId> taken;
+  for (const std::vector<TaskId>& tasks : loader.matrix_tasks)
+    std::ranges::copy_if(tasks, std::inserter(taken, taken.end()), [&](TaskId task) { return map.is_repo_task(task); });
+  for (const TaskId task : map.units[*map.repository].tasks) {
+    if (!taken.contains(task) && names.insert(lowercase(map.tasks[task].name)).second)
+      add_matrix(loader, {.name = map.tasks[task].name, .place = map.tasks[task].place}, {task}, {});
+  }
+}
+
 }  // namespace
 
 void read_matrices(Loader& loader) {
@@ -119,6 +131,7 @@ void read_matrices(Loader& loader) {
       }
       read_matrix(loader, text);
     }
+    add_matrices_of_repo_tasks(loader, names);
     return;
   }
   std::map<std::string_view, std::vector<TaskId>> by_name;

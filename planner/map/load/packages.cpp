@@ -142,9 +142,9 @@ void link_units(Loader& loader) {
 void read_packages(Loader& loader) {
   Map& map = loader.map;
   const Value& packages = loader.document["packages"];
-  if (packages.items.empty() && !packages.is_scalar()) {
+  if (packages.items.empty() && !packages.is_scalar() && loader.document["repo_tasks"].items.empty()) {
     loader.reader.report(is_given(packages) ? packages.key_place : loader.document.place, "the map has no packages",
-                         "add 'packages:' with an entry such as 'lib: {root: libs/lib}'");
+                         "add 'packages:' with an entry such as 'lib: {root: libs/lib}', or 'repo_tasks'");
   }
   const std::span<const Value> texts = loader.reader.mapping(packages);
   map.packages.reserve(texts.size());

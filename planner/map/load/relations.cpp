@@ -133,13 +133,33 @@ class RelationBuilder {
     const Unit& unit = map_.units[id];
     const Reach* const reach = reference.reach;
     loader_.spend(1 + unit.depends.size(), reference.place);
+    if (map_.is_repo_task(task) && !reference.package) {
+      link_from_repository(task, reference);
+      return;
+    }
     if (reach == nullptr) {
       link_leaves(task.index, unit.line, reference.package.value_or(unit.package), reference.target);
+      const bool is_repo_task = !reference.package && !task_of(id, reference.target.name);
+      if (const auto other = is_repo_task ? task_of(map_.repository, reference.target.name) : std::nullopt)
+        add_edge(task.index, *other);
       return;
     }
     for (const auto& edge : reach->to_dependents ? dependents_of(id) : unit.depends) {
       if (!reach->by_build_edges || edge.kind == DependencyKind::build)
         link_along(task.index, edge, *reach, reference.target);
+    }
+  }
+
+  // A bare name is another of the `repo_tasks`, or else that task or class of every package.
+  void link_from_repository(TaskId task, const Reference& reference) {
+    if (reference.reach != nullptr) {
+      loader_.reader.report(reference.place, concat("a task of no package has no '", reference.reach->word, '\''),
+                            "name a package, or leave that part out for all of them");
+    } else if (const auto other = task_of(map_.repository, reference.target.name); other && *other != task.index) {
+      add_edge(task.index, *other);
+    } else {
+      for (uint32_t package = 0; package + 1 < map_.packages.size(); ++package)
+        link_leaves(task.index, std::nullopt, {package}, reference.target);
     }
   }
 
@@ -192,8 +212,13 @@ class RelationBuilder {
 
   std::optional<uint32_t> leaf_of(UnitId unit, uint32_t name) {
     if (of_classes_) return node_in(relation_.class_nodes[ClassId{name}], {unit, ClassId{name}});
-    loader_.spend(map_.units[unit].tasks.size(), {});
-    for (const TaskId task : map_.units[unit].tasks) {
+    return task_of(unit, name);
+  }
+
+  std::optional<uint32_t> task_of(std::optional<UnitId> unit, uint32_t name) {
+    if (!unit || of_classes_) return std::nullopt;
+    loader_.spend(map_.units[*unit].tasks.size(), {});
+    for (const TaskId task : map_.units[*unit].tasks) {
       if (map_.tasks[task].name == names_[name]) return task.index;
     }
     return std::nullopt;

@@ -1,4 +1,4 @@
-// Reads the top-level `tasks` and each package's changes to them, and makes the tasks of each unit.
+// Reads the top-level `tasks`, each package's changes to them and `repo_tasks`, and makes the tasks of each unit.
 #include <algorithm>
 #include <charconv>
 #include <set>
@@ -43,13 +43,18 @@ double read_cost(Reader& reader, const Value& value, double otherwise) {
 
 TaskText changed_text(Reader& reader, TaskText text, const Value& changes) {
   text.place = changes.key_place;
-  if (as_flag(changes) == true || !reader.expect_keys(changes, {"inputs", "needs", "with", "unless", "where", "cost"}))
+  if (as_flag(changes) == true || !reader.expect_keys(changes, {"inputs", "needs", "with", "unless", "where", "cost",
+                                                                "paths", "always", "if_changed", "if_unchanged"}))
     return text;
   for (const auto& [key, field] : {std::pair{"inputs", &text.inputs},
                                    {"needs", &text.needs},
                                    {"with", &text.with},
                                    {"unless", &text.unless},
-                                   {"where", &text.where}}) {
+                                   {"where", &text.where},
+                                   {"paths", &text.paths},
+                                   {"always", &text.always},
+                                   {"if_changed", &text.if_changed},
+                                   {"if_unchanged", &text.if_unchanged}}) {
     if (const Value* given = changes.find(key)) *field = given;
   }
   if (const Value* inputs = changes.find("inputs"); inputs != nullptr && inputs->is_null()) {
@@ -90,11 +95,23 @@ void add_tasks(Loader& loader, UnitId id, const TaskSet& tasks) {
     const TaskText& text = loader.task_texts[index];
     Task task{concat(package.name, ':', text.name, std::string_view(unit.name).substr(package.name.size())), text.name,
               id, text.cost};
+    if (id == map.repository) task.id = text.name;
     task.place = text.place.line != 0 ? text.place : package.place;
     if (text.where != nullptr) task.filter = read_task_filter(loader, *text.where, unit.line);
     unit.tasks.push_back(map.tasks.add(std::move(task)));
     loader.text_of_task.add(index);
   }
+}
+
+TaskSet read_repo_tasks(Loader& loader) {
+  TaskSet tasks;
+  for (const Value& text : loader.reader.mapping(loader.document["repo_tasks"])) {
+    loader.reader.check_name(text.key, text.key_place, "task");
+    if (as_flag(text) == false) continue;
+    tasks.push_back(static_cast<uint32_t>(loader.task_texts.size()));
+    loader.task_texts.push_back(changed_text(loader.reader, {text.key, {}}, text));
+  }
+  return tasks;
 }
 
 }  // namespace
@@ -110,7 +127,7 @@ void read_tasks(Loader& loader) {
       if (names.insert(loader.task_texts[text].name).second) map.task_names.push_back(loader.task_texts[text].name);
     }
   };
-  note_names(common);
+  if (!map.packages.empty()) note_names(common);
   map.tasks.reserve(std::min(common.size() * map.units.size(), limits::tasks));
   for (const std::string& name : map.task_names) {
     if (name != "build" && name != "test") removable.push_back(name);
@@ -124,6 +141,13 @@ void read_tasks(Loader& loader) {
       if (!map.units[unit].retired) add_tasks(loader, unit, tasks);
     }
   }
+  const TaskSet repo_tasks = read_repo_tasks(loader);
+  if (repo_tasks.empty()) return;
+  note_names(repo_tasks);
+  const PackageId holder = map.packages.add({.name = "(repository)", .place = loader.document["repo_tasks"].key_place});
+  map.repository = map.units.add({map.packages[holder].name, holder, std::nullopt, std::nullopt, {}});
+  map.packages[holder].units = {*map.repository};
+  add_tasks(loader, *map.repository, repo_tasks);
 }
 
 }  // namespace ciplan

@@ -29,7 +29,8 @@ void warn_of_unreachable_tasks(Loader& loader) {
     if (std::exchange(reachable[task.name], true)) continue;
     loader.reader.warn(task.place,
                        concat("the task ", in_quotes(task.name), " has no inputs, so only a full plan runs it"),
-                       "add 'inputs: [source]', or 'inputs: []' if that is meant");
+                       task.unit == map.repository ? "add 'paths' or 'always: true', or 'inputs: []' if that is meant"
+                                                   : "add 'inputs: [source]', or 'inputs: []' if that is meant");
   }
 }
 
@@ -77,12 +78,22 @@ void warn_of_owners_of_everything(Loader& loader) {
   }
 }
 
+void warn_of_nothing_owned(Loader& loader) {
+  const Map& map = loader.map;
+  if (!map.package_by_name.empty() || is_given(loader.document["unowned"]) || is_given(loader.document["rules"]))
+    return;
+  loader.reader.warn(loader.document["repo_tasks"].key_place,
+                     "no package owns any file, so every change runs everything",
+                     "add 'unowned: none' to run only what 'paths' selects, or 'unowned: all' if that is meant");
+}
+
 }  // namespace
 
 void add_warnings(Loader& loader) {
   warn_of_unreachable_tasks(loader);
   warn_of_unmatched_conditions(loader);
   warn_of_owners_of_everything(loader);
+  warn_of_nothing_owned(loader);
   loader.map.warnings = loader.reader.warnings();
 }
 
