@@ -1,16 +1,5 @@
-# Writes two sources into ${generated}: the list of commands, and the files that the binary carries.
+# Writes embedded.h, with the version and the files that the binary carries.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-
-file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/*_command.cpp)
-list(TRANSFORM commands REPLACE "\\.cpp$" "()")
-list(JOIN commands ", " calls)
-file(CONFIGURE OUTPUT ${generated}/all_commands.cpp @ONLY CONTENT [[
-#include "cli/command.h"
-namespace ciplan::cli {
-Command @calls@;
-std::vector<Command> all_commands() { return {@calls@}; }
-}
-]])
 
 set(constants "inline constexpr std::string_view version = \"${PROJECT_VERSION}\";\n")
 macro(embed name path)

@@ -1,36 +1,21 @@
 ciplan_folder(cli
-  USES advice git github compat
+  USES app github compat
   LIBRARIES CLI11::CLI11 embedded
   SOURCES
-    changes.cpp
     check_command.cpp
-    command.cpp
+    command_line.cpp
     console.cpp
-    dispatch.cpp
     drift_command.cpp
-    drift_findings.cpp
     explain_command.cpp
     gate_command.cpp
-    github_plan.cpp
-    github_runner.cpp
-    github_scope.cpp
     graph_command.cpp
-    heap.cpp
     help.cpp
     init_command.cpp
-    local_plan.cpp
-    path_list.cpp
-    path_operands.cpp
-    pending_releases.cpp
+    options.cpp
     plan_command.cpp
-    planning.cpp
     preview_command.cpp
-    release_checks.cpp
     release_command.cpp
     replay_command.cpp
     terminal.cpp
-    work_sources.cpp
     workplan_command.cpp
-    workspace.cpp
-    ${generated}/all_commands.cpp
 )

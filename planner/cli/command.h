@@ -1,57 +1,63 @@
-// A command is a file `NAME_command.cpp` that defines `Command NAME_command()`. The build lists those
-// files, and the help, the manual page and the shell completions are all made from what they return.
+// A command is a function that declares a CLI11 subcommand: its options, the fields that they fill, and what then runs.
+// CLI11's header is slow to compile, so commands reach it through this class, and only command_line.cpp includes it.
 #pragma once
 
-#include <cstdint>
-#include <map>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "app/steps/checkout.h"
 #include "support/error.h"
+
+namespace CLI {  // NOLINT(readability-identifier-naming): the library's name.
+class App;
+}
 
 namespace ciplan::cli {
 
-struct Option {
-  enum class Count : uint8_t { optional, required, repeated };
-
-  std::string_view name;   // "--base", "-z", or "TAG" for an operand.
-  std::string_view value;  // "REV". Empty for a flag and for an operand.
-  std::string_view help;
-  Count count = Count::optional;
-
-  [[nodiscard]] bool is_operand() const { return !name.starts_with('-'); }
-};
-
-// What was given, by the name of the option. Asking for one that the command lacks finds nothing.
-class Arguments {
+class Command {
  public:
-  void add(std::string_view name, std::vector<std::string> values) { given_[std::string(name)] = std::move(values); }
+  // Converts a value and stores it. Throws an Error (bad input) for one that it cannot take.
+  using Store = std::function<void(const std::string& value)>;
 
-  [[nodiscard]] bool has(std::string_view name) const { return given_.contains(name); }
-  [[nodiscard]] std::optional<std::string> value(std::string_view name) const;
-  [[nodiscard]] std::vector<std::string> values(std::string_view name) const;
+  Command(CLI::App& parser, app::Location& location) : parser_(parser), location_(location) {}
 
-  // The one of these that was given, or "". More than one is bad input.
-  [[nodiscard]] std::string_view one_of(const std::vector<std::string_view>& names) const;
+  // `examples` are command lines, one to a line.
+  void describe(const std::string& summary, const std::string& examples);
+
+  // Returns the options that `action` will get, for their fields to be bound.
+  template <class Options>
+  Options& runs(Exit (*action)(const app::Location&, const Options&)) {
+    auto options = std::make_shared<Options>();
+    action_ = [action, options](const app::Location& location) { return action(location, *options); };
+    return *options;
+  }
+
+  // Every command has --repo and --config, which are stored here.
+  app::Location& location() { return location_; }
+
+  void flag(const std::string& name, bool& field, const std::string& help);
+
+  // `usage` is "--base REV", or "TAG" for an operand.
+  void option(const std::string& usage, Store store, const std::string& help);
+  void option(const std::string& usage, std::string& field, const std::string& help);
+  void option(const std::string& usage, std::optional<std::string>& field, const std::string& help);
+  void repeated(const std::string& usage, Store store, const std::string& help);
+  void repeated(const std::string& usage, std::vector<std::string>& field, const std::string& help);
+
+  // These name options that have been declared.
+  void required(const std::string& name);
+  void needs(const std::string& name, const std::string& other);
+  void at_most_one_of(const std::vector<std::string>& names);
+
+  [[nodiscard]] Exit run() const { return action_(location_); }
 
  private:
-  std::map<std::string, std::vector<std::string>, std::less<>> given_;
+  CLI::App& parser_;
+  app::Location& location_;
+  std::function<Exit(const app::Location&)> action_;
 };
-
-struct Command {
-  std::string_view name;
-  std::string_view summary;
-  std::vector<Option> options;  // Besides `common_options`.
-  Exit (*run)(const Arguments& arguments);
-  std::string_view examples = {};  // Command lines, one to a line.
-};
-
-// --repo and --config.
-const std::vector<Option>& common_options();
-
-// By name.
-std::vector<Command> all_commands();
 
 }  // namespace ciplan::cli

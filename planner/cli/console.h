@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/steps/checkout.h"
 #include "support/error.h"
 
 namespace ciplan::cli {
@@ -19,12 +20,18 @@ void print(std::string_view text);
 [[noreturn]] void print_and_exit(std::string_view text);
 
 // To standard error. A failure to write there is ignored, since it could not be reported.
-void tell(std::string_view text);
+void print_stderr(std::string_view text);
 void warn(const Problem& warning);
 void warn(const std::vector<Problem>& warnings);
 
 // Nothing if it is unset or empty.
 std::optional<std::string> environment(const char* name);
+
+// With what git's own variables say: GIT_DIR, and whose repositories are trusted.
+app::Location location_from_environment();
+
+// In a job's container, the checkout that the runner made belongs to another user.
+app::Location trusting_runner(app::Location location);
 
 // Seconds since 1970.
 int64_t now();

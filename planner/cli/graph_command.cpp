@@ -1,35 +1,40 @@
-#include <algorithm>
-
+#include "app/steps/sources.h"
+#include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/local_plan.h"
+#include "cli/options.h"
 #include "report/graph.h"
 #include "support/text.h"
 
 namespace ciplan::cli {
 namespace {
 
-GraphFormat chosen_format(const Arguments& arguments) {
-  const std::string format = arguments.value("--format").value_or("mermaid");
-  if (format == "mermaid") return GraphFormat::mermaid;
-  if (format == "dot") return GraphFormat::dot;
-  throw Error(Exit::bad_input, concat("unknown format ", in_quotes(format)), suggest(format, {"mermaid", "dot"}));
+struct GraphArguments {
+  app::LocalRequest request;
+  GraphFormat format = GraphFormat::mermaid;
+  bool affected = false;
+  bool only_affected = false;
+  bool in_full = false;
+};
+
+GraphFormat graph_format(const std::string& name) {
+  if (name == "mermaid") return GraphFormat::mermaid;
+  if (name == "dot") return GraphFormat::dot;
+  throw Error(Exit::bad_input, concat("unknown format ", in_quotes(name)), suggest(name, {"mermaid", "dot"}));
 }
 
-// --head alone only says whose map is drawn.
-bool asks_for_marks(const Arguments& arguments) {
-  const auto is_given = [&](const Option& option) { return option.name != "--head" && arguments.has(option.name); };
-  return arguments.has("PATH") || arguments.has("--affected") || arguments.has("--only-affected") ||
-         std::ranges::any_of(local_change_options(), is_given);
+// Any option about a change does. --head alone only says whose map is drawn.
+bool asks_for_marks(const GraphArguments& given) {
+  return given.affected || given.only_affected || given.request != app::LocalRequest();
 }
 
-Exit run_graph(const Arguments& arguments) {
-  GraphOptions options = {.format = chosen_format(arguments), .only_affected = arguments.has("--only-affected")};
-  if (options.format == GraphFormat::mermaid && !arguments.has("--long")) options.limits = mermaid_limits;
-  const Workspace workspace(arguments);
-  const Map map = load_local_map(workspace, arguments);
-  std::optional<LocalPlan> local;
-  if (asks_for_marks(arguments)) {
-    local = make_local_plan(workspace, map, arguments, arguments.values("PATH"));
+Exit run_graph(const app::Location& location, const GraphArguments& given) {
+  GraphOptions options = {.format = given.format, .only_affected = given.only_affected};
+  if (given.format == GraphFormat::mermaid && !given.in_full) options.limits = mermaid_limits;
+  const app::Checkout checkout(location);
+  const Map map = read_local_map(checkout);
+  std::optional<app::LocalPlan> local;
+  if (asks_for_marks(given)) {
+    local = plan_locally(checkout, map, given.request);
     options.plan = &local->plan;
   }
   const Drawing drawing = draw_graph(map, options);
@@ -45,17 +50,19 @@ Exit run_graph(const Arguments& arguments) {
 
 }  // namespace
 
-Command graph_command() {
-  std::vector<Option> options = {
-      {"PATH", "", "Mark what changing these files or directories would affect.", Option::Count::repeated},
-      {"--format", "FORMAT", "'mermaid', the default, or 'dot'."},
-      {"--affected", "", "Mark what this branch affects, uncommitted work included."},
-      {"--only-affected", "", "Mark that, and leave the other packages out."},
-  };
-  for (const Option& option : local_change_options()) options.push_back(option);
-  options.push_back({"--long", "", "Draw every package, even past Mermaid's limits."});
-  return {"graph", "Draw the packages and their dependencies, as Mermaid or DOT.", options, run_graph,
-          "ciplan graph\nciplan graph --affected\nciplan graph --format dot libs/core | dot -Tsvg > graph.svg"};
+void graph_command(Command& command) {
+  command.describe(
+      "Draw the packages and their dependencies, as Mermaid or DOT.",
+      "ciplan graph\nciplan graph --affected\nciplan graph --format dot libs/core | dot -Tsvg > graph.svg");
+  GraphArguments& given = command.runs(run_graph);
+  command.repeated("PATH", given.request.paths, "Mark what changing these files or directories would affect.");
+  command.option(
+      "--format FORMAT", [&given](const std::string& name) { given.format = graph_format(name); },
+      "'mermaid', the default, or 'dot'.");
+  command.flag("--affected", given.affected, "Mark what this branch affects, uncommitted work included.");
+  command.flag("--only-affected", given.only_affected, "Mark that, and leave the other packages out.");
+  add_local_options(command, given.request);
+  command.flag("--long", given.in_full, "Draw every package, even past Mermaid's limits.");
 }
 
 }  // namespace ciplan::cli

@@ -22,9 +22,9 @@ std::string help_entry(std::string line, std::string_view text, size_t indent) {
   return out + line + '\n';
 }
 
-std::string option_entries(const std::vector<Option>& options) {
+std::string option_entries(const std::vector<OptionHelp>& options) {
   std::string out;
-  for (const Option& option : options) {
+  for (const OptionHelp& option : options) {
     out += help_entry(concat("  ", option.name, option.value.empty() ? "" : " ", option.value), option.help, 24);
   }
   return out;
@@ -32,33 +32,34 @@ std::string option_entries(const std::vector<Option>& options) {
 
 }  // namespace
 
-std::string synopsis(const Command& command) {
+std::string synopsis(const CommandHelp& command) {
   std::string out = concat("ciplan ", command.name, " [OPTIONS]");
-  for (const Option& option : command.options) {
-    if (option.count == Option::Count::required) {
+  for (const OptionHelp& option : command.options) {
+    if (option.required) {
       out += concat(' ', option.name, option.is_operand() ? "" : " ", option.value);
     } else if (option.is_operand()) {
-      out += concat(" [", option.name, option.count == Option::Count::repeated ? "...]" : "]");
+      out += concat(" [", option.name, option.repeated ? "...]" : "]");
     }
   }
   return out;
 }
 
-std::string general_help(const std::vector<Command>& commands) {
+std::string general_help(const ProgramHelp& program) {
   std::string out =
       "ciplan says which builds, tests and releases a git change needs.\n\n"
       "Usage: ciplan [COMMAND] [OPTIONS]\n\nCommands (the default is preview):\n";
-  for (const Command& command : commands) out += help_entry(concat("  ", command.name), command.summary, 14);
-  return concat(out, "\nOptions:\n", option_entries(common_options()),
+  for (const CommandHelp& command : program.commands)
+    out += help_entry(concat("  ", command.name), command.summary, 14);
+  return concat(out, "\nOptions:\n", option_entries(program.common_options),
                 option_entries(
                     {{"--help", "", "Show this, or a command's own options."}, {"--version", "", "Show the version."}}),
                 "\nExit codes: 0 done; 1 a check said no; 2 bad usage, map or tag; 3 the repository\n"
                 "cannot be read, or a result cannot be written.\n");
 }
 
-std::string command_help(const Command& command) {
+std::string command_help(const CommandHelp& command) {
   std::string out = concat(help_entry("", command.summary, 0), "\nUsage: ", synopsis(command), "\n\nOptions:\n",
-                           option_entries(command.options), option_entries(common_options()));
+                           option_entries(command.options));
   if (!command.examples.empty())
     out += concat("\nExamples:\n  ", replace_all(trim(command.examples), "\n", "\n  "), '\n');
   return out;

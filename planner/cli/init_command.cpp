@@ -1,196 +1,37 @@
-#include <algorithm>
-#include <filesystem>
-
-#include "advice/init/commands.h"
-#include "advice/init/draft.h"
-#include "advice/init/map_text.h"
-#include "advice/init/workflow.h"
-#include "cli/command.h"
+#include "app/init.h"
+#include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/work_sources.h"
-#include "cli/workspace.h"
-#include "embedded.h"
-#include "engine/plan/plan.h"
-#include "git/history/default_branch.h"
-#include "git/worktree/work_tree.h"
-#include "map/load/load.h"
-#include "support/files.h"
-#include "support/paths.h"
 #include "support/text.h"
 
 namespace ciplan::cli {
 namespace {
 
-constexpr std::string_view schema_copy = ".github/ciplan.schema.json";
-constexpr std::string_view workflow_location = ".github/workflows/ciplan.yml";
-
-struct NewFile {
-  std::string name;  // For messages.
-  std::string path;
-  std::string content;
-};
-
-bool is_taken(const std::string& path) {
-  std::error_code absent;
-  return std::filesystem::exists(std::filesystem::symlink_status(path, absent));
-}
-
-[[noreturn]] void refuse_to_overwrite(std::string_view name) {
-  throw Error(Exit::bad_input, concat(in_quotes(name), " already exists, so nothing was written"),
-              "init never overwrites a file: move it away, or add --print to see what init would write");
-}
-
-// All the files, or none.
-void create_files(const std::vector<NewFile>& files) {
-  size_t created = 0;
-  try {
-    for (; created < files.size(); ++created) {
-      if (!create_file(files[created].path, files[created].content)) refuse_to_overwrite(files[created].name);
-    }
-  } catch (const Error&) {
-    std::error_code ignored;
-    while (created > 0) std::filesystem::remove(files[--created].path, ignored);
-    throw;
-  }
-}
-
-[[noreturn]] void refuse_without_packages(const manifests::Survey& survey) {
-  throw Error(Exit::bad_input,
-              concat("no pyproject.toml, setup.py, package.json, Cargo.toml or go.mod here declares a package",
-                     survey.passed_over.empty() ? "" : "; passed over: ", join_some(survey.passed_over, 3)),
-              "write ciplan.yml yourself, starting from: {version: 1, packages: {lib: {root: lib}, "
-              "app: {root: app, depends: [lib]}}}");
-}
-
-manifests::Draft draft_from_manifests(const manifests::SourceTree& tree, const Arguments& arguments) {
-  manifests::SurveyOptions options;
-  for (const std::string& glob : arguments.values("--exclude")) {
-    options.excluded.included.insert(options.excluded.included.end(), {Glob(glob), Glob(glob + "/")});
-  }
-  const manifests::Survey survey = survey_repository(tree, options);
-  std::vector<Problem> errors;
-  for (const manifests::Project& project : survey.projects) {
-    warn(project.manifest.warnings);
-    errors.insert(errors.end(), project.manifest.errors.begin(), project.manifest.errors.end());
-  }
-  if (!errors.empty()) {
-    errors.push_back({"nothing was written, since a map without those manifests could skip needed work",
-                      "mend them, or pass over them with --exclude DIRECTORY"});
-    throw Error(Exit::bad_input, std::move(errors));
-  }
-  manifests::Draft draft = draft_map(tree, survey);
-  warn(draft.warnings);
-  if (draft.packages.empty()) refuse_without_packages(survey);
-  if (!arguments.has("--workflow")) return draft;
-  if (draft.packages.size() > max_matrix_jobs) {
-    throw Error(Exit::bad_input,
-                concat("that workflow has a job for each of the ", draft.packages.size(),
-                       " packages, and GitHub runs at most ", max_matrix_jobs),
-                "leave out --workflow, and give the map matrices with 'per: row' and 'shards'");
-  }
-  add_commands(draft, tree, survey);
-  return draft;
-}
-
-std::string describe_draft(const manifests::Draft& draft) {
-  std::map<manifests::Ecosystem, size_t> by_ecosystem;
-  size_t dependencies = 0;
-  for (const manifests::DraftPackage& package : draft.packages) {
-    for (const manifests::Ecosystem ecosystem : package.ecosystems) ++by_ecosystem[ecosystem];
-    dependencies += package.depends.size();
-  }
-  std::vector<std::string> kinds;
-  kinds.reserve(by_ecosystem.size());
-  for (const auto& [ecosystem, count] : by_ecosystem) kinds.push_back(concat(count, ' ', name_of(ecosystem)));
-  std::string text = concat("Found ", counted(draft.packages.size(), "package"), " (", join(kinds, ", "), ") with ",
-                            dependencies, dependencies == 1 ? " dependency" : " dependencies", " among them.\n");
-  if (draft.passed_over.empty()) return text;
-  return concat(text, "Passed over ", counted(draft.passed_over.size(), "manifest"), ": see the comment in the map.\n");
-}
-
-std::string default_branch_name(const git::Repository& repository) {
-  const std::optional<ObjectId> head = repository.resolve("HEAD");
-  const std::optional<git::Branch> branch = head ? git::find_default_branch(repository, *head) : std::nullopt;
-  if (!branch) return git::current_branch(repository).value_or("main");
-  const bool is_remote = repository.resolve("refs/remotes/" + branch->name).has_value();
-  return is_remote ? branch->name.substr(branch->name.find('/') + 1) : branch->name;
-}
-
-// As seen from the map's directory.
-std::string schema_reference(const NewFile& map, const NewFile& schema) {
-  std::error_code failed;
-  const std::filesystem::path beside_map = std::filesystem::absolute(map.path, failed).parent_path();
-  const std::string path = std::filesystem::proximate(schema.path, beside_map, failed).string();
-  return path.starts_with("../") ? path : "./" + path;
-}
-
-void require_free_places(const std::string& top, const NewFile& map, bool with_workflow) {
-  const std::vector<std::string>& usual = map_locations();
-  const bool is_usual = std::ranges::any_of(usual, [&](const std::string& location) {
-    std::error_code failed;
-    return std::filesystem::proximate(map.path, top, failed) == location;
-  });
-  if (with_workflow && !is_usual) {
-    throw Error(Exit::bad_input, concat("the workflow would not find a map at ", in_quotes(map.name)),
-                concat("leave out --config, or give it one of: ", join(usual, ", ")));
-  }
-  for (const std::string& location : usual) {
-    if (is_usual && is_taken(join_path(top, location))) refuse_to_overwrite(location);
-  }
-  if (is_taken(map.path)) refuse_to_overwrite(map.name);
-  if (with_workflow && is_taken(join_path(top, workflow_location))) refuse_to_overwrite(workflow_location);
-}
-
-Exit run_init(const Arguments& arguments) {
-  const Workspace workspace(arguments);
-  const git::Repository& repository = workspace.repository();
-  std::vector<std::string> paths = git::list_work_tree(repository);
-  const auto at_top = [&](std::string_view name, std::string_view content) {
-    return NewFile{std::string(name), join_path(workspace.top(), name), std::string(content)};
-  };
-  const std::optional<std::string> config = arguments.value("--config");
-  const bool printing = arguments.has("--print") || config == "-";
-  const bool with_workflow = arguments.has("--workflow");
-  const NewFile schema = at_top(schema_copy, embedded::map_schema);
-
-  std::vector<NewFile> files = {config ? NewFile{*config, *config, ""} : at_top(map_locations().front(), "")};
-  if (!printing) require_free_places(workspace.top(), files.front(), with_workflow);
-  if (!is_taken(schema.path)) files.push_back(schema);
-  if (with_workflow) {
-    files.push_back(at_top(workflow_location,
-                           manifests::fit_workflow(embedded::monorepo_workflow, default_branch_name(repository))));
-  }
-  // The rules are for the repository as it will be.
-  for (const NewFile& file : std::span(files).subspan(1)) paths.push_back(file.name);
-
-  const manifests::Draft draft = draft_from_manifests(work_sources(repository, std::move(paths)), arguments);
-  NewFile& map = files.front();
-  map.content = map_text(draft, schema_reference(map, schema));
-  load_map({map.name, map.content});  // Throws if the repository passes the limits of a map.
-  if (printing) {
-    print(with_workflow ? concat(map.content, "---\n# ", workflow_location, '\n', files.back().content) : map.content);
+Exit run_init(const app::Location& location, const app::InitRequest& given) {
+  app::InitRequest request = given;
+  if (location.map_file == "-") request.dry_run = true;
+  const auto [files, found] = app::init(location, request, [](const Problem& warning) { warn(warning); });
+  if (request.dry_run) {
+    print(request.workflow ? concat(files.front().content, "---\n# ", files.back().name, '\n', files.back().content)
+                           : files.front().content);
     return Exit::done;
   }
-
-  create_files(files);
-  std::string report = describe_draft(draft);
-  for (const NewFile& file : files) report += concat("Wrote ", printable(file.name), '\n');
-  if (with_workflow) report += "In the workflow, replace OWNER with the account that holds your copy of ciplan.\n";
+  std::string report = found;
+  for (const app::NewFile& file : files) report += concat("Wrote ", printable(file.name), '\n');
+  if (request.workflow) report += "In the workflow, replace OWNER with the account that holds your copy of ciplan.\n";
   print(report + "Next: read the map, run 'ciplan check', and try 'ciplan preview PATH'.\n");
   return Exit::done;
 }
 
 }  // namespace
 
-Command init_command() {
-  return {
-      "init",
-      "Write a first map from the repository's manifests.",
-      {{"--workflow", "", "Also write a GitHub workflow, and put each package's commands in the map."},
-       {"--exclude", "GLOB", "Pass over the manifests at or below these paths. Repeatable.", Option::Count::repeated},
-       {"--print", "", "Print the map, and the workflow if asked for, and write nothing."}},
-      run_init,
-      "ciplan init\nciplan init --workflow --exclude legacy\nciplan init --print | diff ciplan.yml -"};
+void init_command(Command& command) {
+  command.describe("Write a first map from the repository's manifests.",
+                   "ciplan init\nciplan init --workflow --exclude legacy\nciplan init --print | diff ciplan.yml -");
+  app::InitRequest& given = command.runs(run_init);
+  command.flag("--workflow", given.workflow,
+               "Also write a GitHub workflow, and put each package's commands in the map.");
+  command.repeated("--exclude GLOB", given.excluded, "Pass over the manifests at or below these paths. Repeatable.");
+  command.flag("--print", given.dry_run, "Print the map, and the workflow if asked for, and write nothing.");
 }
 
 }  // namespace ciplan::cli

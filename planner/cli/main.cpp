@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "cli/dispatch.h"
+#include "cli/command_line.h"
 #include "git/objects/crash_guard.h"
 
 int main(int argc, char** argv) {
@@ -8,5 +8,5 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   ciplan::git::guard_against_damaged_packs();
-  return static_cast<int>(ciplan::cli::dispatch({argv + 1, argv + argc}));
+  return static_cast<int>(ciplan::cli::run_command_line({argv + 1, argv + argc}));
 }

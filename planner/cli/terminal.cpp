@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/console.h"
 #include "support/text.h"
@@ -28,11 +29,9 @@ Screen screen_of(int descriptor) {
 
 }  // namespace
 
-Option long_option() { return {"--long", "", "Cut no list short."}; }
-
-Screen output_screen(const Arguments& arguments) {
+Screen output_screen(bool in_full) {
   Screen screen = screen_of(STDOUT_FILENO);
-  screen.in_full = arguments.has("--long");
+  screen.in_full = in_full;
   return screen;
 }
 
@@ -46,26 +45,29 @@ void warn_person(const std::vector<Problem>& warnings) {
     TextPage page(screen_of(STDERR_FILENO));
     page.item({"warning:", Tone::yellow}, warning.message, 0, column);
     if (!warning.hint.empty()) page.item({"hint:", Tone::faint}, warning.hint, 3, column);
-    tell(page.take());
+    print_stderr(page.take());
   }
 }
 
-ProgressBar::ProgressBar(std::string label, size_t total)
-    : label_(std::move(label)), total_(total), width_(obeys_escapes(STDERR_FILENO) ? columns_of(STDERR_FILENO) : 0) {}
+ProgressBar::ProgressBar(std::string label)
+    : label_(std::move(label)), width_(obeys_escapes(STDERR_FILENO) ? columns_of(STDERR_FILENO) : 0) {}
 
-ProgressBar::~ProgressBar() {
-  if (shown_percent_ != SIZE_MAX) tell("\r\x1b[K");
+ProgressBar::~ProgressBar() { wipe(); }
+
+void ProgressBar::wipe() {
+  if (std::exchange(shown_percent_, SIZE_MAX) != SIZE_MAX) print_stderr("\r\x1b[K");
 }
 
-void ProgressBar::advance() {
-  const size_t percent = 100 * ++done_ / total_;
+void ProgressBar::show(size_t done, size_t total) {
+  const size_t percent = 100 * done / total;
   if (width_ == 0 || percent == shown_percent_) return;
   shown_percent_ = percent;
   constexpr size_t cells = 30;
-  const size_t filled = cells * done_ / total_;
+  const size_t filled = cells * done / total;
   const std::string line =
-      concat(label_, " [", std::string(filled, '='), std::string(cells - filled, ' '), "] ", done_, '/', total_);
-  tell('\r' + line.substr(0, width_ - 1));
+      concat(label_, " [", std::string(filled, '='), std::string(cells - filled, ' '), "] ", done, '/', total);
+  print_stderr('\r' + line.substr(0, width_ - 1));
+  if (done == total) wipe();
 }
 
 }  // namespace ciplan::cli

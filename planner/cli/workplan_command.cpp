@@ -1,89 +1,85 @@
+#include "app/steps/planning.h"
+#include "app/steps/sources.h"
+#include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/planning.h"
 #include "compat/workplan.h"
 #include "embedded.h"
-#include "formats/json_writer.h"
 #include "support/files.h"
-#include "support/paths.h"
 #include "support/text.h"
 
 namespace ciplan::cli {
 namespace {
 
-// The script reads the checkout. That says nothing of another --head, and a bare clone has none.
-SourceFile read_versions_file(const Workspace& workspace, const Arguments& arguments) {
-  if (const auto file = arguments.value("--versions")) return {*file, decode_text(read_file(*file))};
+struct WorkplanArguments {
+  std::string merge_base;
+  std::string run_id;
+  std::string tag;
+  std::optional<std::string> output;
+  std::optional<std::string> summary;
+  std::optional<std::string> versions;
+};
+
+SourceFile read_versions_file(const app::Checkout& checkout, const std::optional<std::string>& given) {
+  if (given) return app::read_yaml_file(*given);
   const std::string path = "ci/versions.yml";
-  if (!arguments.has("--head") && !workspace.top().empty()) {
-    if (const auto bytes = read_file_if_present(join_path(workspace.top(), path))) return {path, decode_text(*bytes)};
-  }
-  if (const std::optional<git::Commit> head = workspace.find_head()) {
-    if (const auto file = git::read_file_at(workspace.repository(), head->tree, path))
-      return {path, decode_text(file->content)};
-  }
+  if (std::optional<SourceFile> file = find_yaml_file(checkout, path)) return std::move(*file);
   throw Error(Exit::bad_input, "there is no " + path, "run this in a checkout of cuda-python, or pass --versions FILE");
 }
 
-SourceFile read_workplan_map(const Arguments& arguments) {
-  if (const auto file = arguments.value("--config")) return {*file, decode_text(read_file(*file))};
+SourceFile read_workplan_map(const app::Location& location) {
+  if (location.map_file) return app::read_yaml_file(*location.map_file);
   return {"the built-in cuda-python map", std::string(embedded::cuda_python_map)};
 }
 
-Exit run_workplan(const Arguments& arguments) {
-  const std::optional<std::string> output = arguments.value("--github-output");
-  const std::optional<std::string> summary = arguments.value("--github-step-summary");
-  if (summary && !output) throw Error(Exit::bad_input, "--github-step-summary requires --github-output", "give both");
-  const std::string merge_base = arguments.value("--merge-base").value_or("");
-  const std::string run_id = arguments.value("--baseline-run-id").value_or("");
-  const std::string tag = arguments.value("--release-tag").value_or("");
+app::Scope workplan_scope(const app::Checkout& checkout, const Map& map, const WorkplanArguments& given) {
+  if (given.tag.starts_with('v')) return find_releases(checkout, map, {given.tag}, std::nullopt);
+  if (!given.tag.empty() || given.merge_base.empty() || given.run_id.empty()) return Everything{"there is no baseline"};
+  return find_change(checkout, map, {given.merge_base, false}, checkout.head());
+}
 
-  const Workspace workspace(arguments, environment("GITHUB_WORKSPACE"));
+Exit run_workplan(const app::Location& location, const WorkplanArguments& given) {
+  const app::Checkout checkout(trusting_runner(location));
   const std::vector<compat::BindingsRoot> roots =
-      compat::read_bindings_config(read_versions_file(workspace, arguments));
-  const Map map = compat::load_workplan_map(read_workplan_map(arguments), roots);
-  Planning planning(workspace, map, std::nullopt, arguments);
-  planning.request.baseline_run = run_id;
-  if (tag.starts_with('v')) {
-    planning.select_tag(tag);
-  } else if (!tag.empty() || merge_base.empty() || run_id.empty()) {
-    planning.request.scope = Everything{"there is no baseline"};
-  } else {
-    planning.select_change(find_change(workspace, map, {merge_base, false}, workspace.head()));
-  }
-  const Plan plan = planning.finish();
-  const Value workplan = compat::make_workplan(map, plan, roots, merge_base, run_id);
+      compat::read_bindings_config(read_versions_file(checkout, given.versions));
+  const Map map = compat::load_workplan_map(read_workplan_map(location), roots);
+  const Plan plan =
+      plan_scope(checkout, map, std::nullopt, workplan_scope(checkout, map, given), {.baseline_run = given.run_id})
+          .plan;
+  const Value workplan = compat::make_workplan(map, plan, roots, given.merge_base, given.run_id);
   warn(plan.warnings);
 
-  const std::string line = JsonWriter().value(workplan).take() + '\n';
-  if (!output) {
+  const std::string line = compat::workplan_line(workplan) + '\n';
+  if (!given.output) {
     print(line);
     return Exit::done;
   }
   // The outputs start jobs, so they are written last.
-  if (summary) {
-    append_file(*summary, concat("\n### CI workplan\n```json\n",
-                                 JsonWriter(JsonWriter::fully_indented).value(workplan).take(), "\n```\n"));
+  if (given.summary) {
+    append_file(*given.summary, concat("\n### CI workplan\n```json\n", compat::workplan_summary(workplan), "\n```\n"));
   }
-  append_file(*output, concat("bindings-config=", compat::bindings_config_json(roots), "\nworkplan=", line));
+  append_file(*given.output, concat("bindings-config=", compat::bindings_config_json(roots), "\nworkplan=", line));
   return Exit::done;
 }
 
 }  // namespace
 
-Command workplan_command() {
-  return {"workplan",
-          "Stand in for cuda-python's compute_ci_plan.py: its flags, its output.",
-          {
-              {"--merge-base", "SHA", "The commit to compare the head with. Without one, everything runs."},
-              {"--baseline-run-id", "ID", "The run that has that commit's artifacts. Without one, everything runs."},
-              {"--release-tag", "TAG", "A 'v' tag plans the release of one bindings line; any other, everything."},
-              {"--github-output", "FILE", "Append 'bindings-config' and 'workplan' here, and print nothing."},
-              {"--github-step-summary", "FILE", "With --github-output: append the workplan here as Markdown."},
-              {"--head", "REV", "The commit to plan for. Default: HEAD."},
-              {"--versions", "FILE", "Where the bindings' roots are listed. Default: ci/versions.yml."},
-          },
-          run_workplan,
-          R"(ciplan workplan --merge-base "$BASE" --baseline-run-id "$RUN")"};
+void workplan_command(Command& command) {
+  command.describe("Stand in for cuda-python's compute_ci_plan.py: its flags, its output.",
+                   R"(ciplan workplan --merge-base "$BASE" --baseline-run-id "$RUN")");
+  WorkplanArguments& given = command.runs(run_workplan);
+  command.option("--merge-base SHA", given.merge_base,
+                 "The commit to compare the head with. Without one, everything runs.");
+  command.option("--baseline-run-id ID", given.run_id,
+                 "The run that has that commit's artifacts. Without one, everything runs.");
+  command.option("--release-tag TAG", given.tag,
+                 "A 'v' tag plans the release of one bindings line; any other, everything.");
+  command.option("--github-output FILE", given.output,
+                 "Append 'bindings-config' and 'workplan' here, and print nothing.");
+  command.option("--github-step-summary FILE", given.summary,
+                 "With --github-output: append the workplan here as Markdown.");
+  command.option("--head REV", command.location().head, "The commit to plan for. Default: HEAD.");
+  command.option("--versions FILE", given.versions, "Where the bindings' roots are listed. Default: ci/versions.yml.");
+  command.needs("--github-step-summary", "--github-output");
 }
 
 }  // namespace ciplan::cli

@@ -1,5 +1,7 @@
-// Run by the build: writes the manual page and the shell completions from the commands' own descriptions.
-#include "cli/command.h"
+// Run by the build: writes the manual page and the shell completions from what the parser knows.
+#include <span>
+
+#include "cli/command_line.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "embedded.h"
@@ -9,24 +11,23 @@
 namespace ciplan::cli {
 namespace {
 
-std::vector<Option> flags_of(const Command& command) {
-  std::vector<Option> flags = command.options;
-  std::erase_if(flags, [](const Option& option) { return option.is_operand(); });
-  flags.insert(flags.end(), common_options().begin(), common_options().end());
+std::vector<OptionHelp> flags_of(const CommandHelp& command) {
+  std::vector<OptionHelp> flags = command.options;
+  std::erase_if(flags, [](const OptionHelp& option) { return option.is_operand(); });
   flags.push_back({"--help", "", "Show the command's options."});
   return flags;
 }
 
 std::string roff(std::string_view text) { return "\\&" + replace_all(replace_all(text, "\\", "\\e"), "-", "\\-"); }
 
-std::string roff_options(const std::vector<Option>& options) {
+std::string roff_options(std::span<const OptionHelp> options) {
   std::string out;
-  for (const Option& option : options)
+  for (const OptionHelp& option : options)
     out += concat(".TP\n\\fB", roff(option.name), "\\fR \\fI", roff(option.value), "\\fR\n", roff(option.help), '\n');
   return out;
 }
 
-std::string manual_page(const std::vector<Command>& commands) {
+std::string manual_page(const ProgramHelp& program) {
   std::string out = concat(R"(.TH CIPLAN 1 "" "ciplan )", embedded::version, "\"\n", R"(.SH NAME
 ciplan \- say which builds, tests and releases a git change needs
 .SH SYNOPSIS
@@ -37,9 +38,10 @@ JSON job matrices. It runs none of the jobs. What cannot be proved unaffected is
 Without a command, it previews the current branch.
 .SH OPTIONS
 )",
-                           roff_options(common_options()), ".SH COMMANDS\n");
-  for (const Command& command : commands) {
-    out += concat(".SS ", roff(synopsis(command)), '\n', roff(command.summary), '\n', roff_options(command.options));
+                           roff_options(program.common_options), ".SH COMMANDS\n");
+  for (const CommandHelp& command : program.commands) {
+    const auto own_options = std::span(command.options).first(command.options.size() - program.common_options.size());
+    out += concat(".SS ", roff(synopsis(command)), '\n', roff(command.summary), '\n', roff_options(own_options));
     if (command.examples.empty()) continue;
     out += ".PP\n.EX\n";
     for (const std::string_view line : split(trim(command.examples), '\n')) out += roff(line) + '\n';
@@ -54,13 +56,13 @@ The reference in \fIshare/doc/ciplan/docs\fR and the schemas in \fIshare/ciplan/
 )";
 }
 
-std::string bash_completion(const std::vector<Command>& commands) {
+std::string bash_completion(const std::vector<CommandHelp>& commands) {
   std::string cases;
   std::string names;
-  for (const Command& command : commands) {
+  for (const CommandHelp& command : commands) {
     names += concat(command.name, ' ');
     cases += concat("      ", command.name, ") words='");
-    for (const Option& option : flags_of(command)) cases += concat(option.name, ' ');
+    for (const OptionHelp& option : flags_of(command)) cases += concat(option.name, ' ');
     cases += "'; break ;;\n";
   }
   return concat(R"(_ciplan() {
@@ -82,30 +84,29 @@ complete -o default -F _ciplan ciplan
 
 std::string single_quoted(std::string_view text) { return concat('\'', replace_all(text, "'", "'\\''"), '\''); }
 
-std::string zsh_completion(const std::vector<Command>& commands) {
+std::string zsh_completion(const std::vector<CommandHelp>& commands) {
   std::string out = "#compdef ciplan\nif (( CURRENT == 2 )); then\n  local -a names=(\n";
-  for (const Command& command : commands)
+  for (const CommandHelp& command : commands)
     out += concat("    ", single_quoted(concat(command.name, ':', command.summary)), '\n');
   out += "  )\n  _describe command names\n  return\nfi\nshift words\n(( CURRENT-- ))\ncase $words[1] in\n";
-  for (const Command& command : commands) {
+  for (const CommandHelp& command : commands) {
     out += concat("  ", command.name, ") _arguments");
-    for (const Option& option : flags_of(command)) {
+    for (const OptionHelp& option : flags_of(command)) {
       const std::string help = replace_all(replace_all(option.help, "[", "\\["), "]", "\\]");
       const std::string value = option.value.empty() ? "" : concat(':', option.value, ":_files");
-      out += " \\\n    " + single_quoted(concat(option.count == Option::Count::repeated ? "*" : "", option.name, '[',
-                                                help, ']', value));
+      out += " \\\n    " + single_quoted(concat(option.repeated ? "*" : "", option.name, '[', help, ']', value));
     }
     out += " \\\n    '*:operand:_files' ;;\n";
   }
   return out + "esac\n";
 }
 
-std::string fish_completion(const std::vector<Command>& commands) {
+std::string fish_completion(const std::vector<CommandHelp>& commands) {
   std::string out;
-  for (const Command& command : commands) {
+  for (const CommandHelp& command : commands) {
     out += concat("complete -c ciplan -f -n __fish_use_subcommand -a ", command.name, " -d ",
                   single_quoted(command.summary), '\n');
-    for (const Option& option : flags_of(command)) {
+    for (const OptionHelp& option : flags_of(command)) {
       const bool is_long = option.name.starts_with("--");
       out += concat("complete -c ciplan -n '__fish_seen_subcommand_from ", command.name, is_long ? "' -l " : "' -s ",
                     option.name.substr(is_long ? 2 : 1), option.value.empty() ? "" : " -r", " -d ",
@@ -116,11 +117,11 @@ std::string fish_completion(const std::vector<Command>& commands) {
 }
 
 void write_manuals(const std::string& directory) {
-  const std::vector<Command> commands = all_commands();
-  write_file(directory + "/ciplan.bash", bash_completion(commands));
-  write_file(directory + "/ciplan.zsh", zsh_completion(commands));
-  write_file(directory + "/ciplan.fish", fish_completion(commands));
-  write_file(directory + "/ciplan.1", manual_page(commands));
+  const ProgramHelp program = describe_program();
+  write_file(directory + "/ciplan.bash", bash_completion(program.commands));
+  write_file(directory + "/ciplan.zsh", zsh_completion(program.commands));
+  write_file(directory + "/ciplan.fish", fish_completion(program.commands));
+  write_file(directory + "/ciplan.1", manual_page(program));
 }
 
 }  // namespace
@@ -130,7 +131,7 @@ int main(int argc, char** argv) {
   try {
     ciplan::cli::write_manuals(argc > 1 ? argv[1] : ".");
   } catch (const std::exception& error) {
-    ciplan::cli::tell(error.what());
+    ciplan::cli::print_stderr(error.what());
     return 1;
   }
   return 0;

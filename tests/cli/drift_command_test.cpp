@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <random>
 
-#include "cli/drift_findings.h"
+#include "app/drift.h"
 #include "cli/lines_repo.h"
 #include "helpers/maps.h"
 
@@ -167,10 +167,11 @@ TEST_CASE("drift is found in uncommitted work") {
   repo.write("new/both", "1");
   const std::string expected =
       "old/lib.c changed on a but not on b, where it was the same\nnew/untracked added on b but not on a\n";
-  CHECK(texts(cli::find_drift_in_work_tree(repo.open(), map, repo.tree())) == expected);
-  CHECK(cli::find_drift_in_work_tree(repo.open(), map, std::nullopt).empty());
+  const auto head = [&] { return repo.open().commit(repo.id("HEAD")); };
+  CHECK(texts(app::find_drift(repo.open(), map, repo.tree(), head(), app::HeadFiles::on_disk)) == expected);
+  CHECK(app::find_drift(repo.open(), map, std::nullopt, head(), app::HeadFiles::on_disk).empty());
   repo.commit();
-  CHECK(texts(cli::find_drift(repo.open(), map, repo.tree("HEAD~"), repo.tree())) == expected);
+  CHECK(texts(app::find_drift(repo.open(), map, repo.tree("HEAD~"), head())) == expected);
 }
 
 TEST_CASE("drift says when it has nothing to compare") {

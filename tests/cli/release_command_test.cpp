@@ -77,7 +77,7 @@ TEST_CASE("release refuses what is not a release tag") {
   CHECK(refusal_of(repo.ciplan({"release", "v13.0.0", "--pending"}))
             .starts_with("2 ciplan: error: TAG and --pending cannot"));
   CHECK(refusal_of(repo.ciplan({"release", "--pending", "--skip", "test"}))
-            .starts_with("2 ciplan: error: --skip does not go"));
+            .starts_with("2 ciplan: error: --pending and --skip cannot"));
 }
 
 TEST_CASE("--head warns if the tag is on another commit") {

@@ -1,0 +1,25 @@
+#include "app/check.h"
+
+#include "advice/check/audit.h"
+#include "app/steps/sources.h"
+#include "git/worktree/work_tree.h"
+
+namespace ciplan::app {
+
+CheckResult check(const Location& location) {
+  const Checkout checkout(location);
+  // Against the empty tree every file is new, and comes with its type.
+  const ChangedPaths files = git::diff_work_tree(checkout.repository(), std::nullopt);
+  const Map map = read_map(checkout, std::nullopt);
+
+  std::vector<std::string> paths;
+  paths.reserve(files.size());
+  for (const ChangedPath& file : files) paths.push_back(file.path);
+  Findings findings = lint_map(map, files);
+  const manifests::Audit audit = audit_map(map, work_sources(checkout.repository(), std::move(paths)));
+  findings.errors.insert(findings.errors.end(), audit.findings.errors.begin(), audit.findings.errors.end());
+  findings.warnings.insert(findings.warnings.end(), audit.findings.warnings.begin(), audit.findings.warnings.end());
+  return {map.file_name, std::move(findings), map.packages.size(), files.size(), audit.manifests, audit.unread};
+}
+
+}  // namespace ciplan::app

@@ -1,0 +1,31 @@
+// A first map, and a workflow for it, from the repository's manifests.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/steps/checkout.h"
+
+namespace ciplan::app {
+
+struct InitRequest {
+  bool workflow = false;
+  std::vector<std::string> excluded = {};  // Globs.
+  bool dry_run = false;
+};
+
+struct NewFile {
+  std::string name;  // For messages.
+  std::string path;
+  std::string content;
+};
+
+struct InitResult {
+  std::vector<NewFile> files;  // The map is the first, and the workflow, if asked for, the last.
+  std::string found;           // Lines that count the packages and their dependencies.
+};
+
+// Creates all the files or none, and overwrites nothing. The map goes to the location's map file, if it has one.
+InitResult init(const Location& location, const InitRequest& request, const Warn& warn);
+
+}  // namespace ciplan::app

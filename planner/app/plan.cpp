@@ -1,0 +1,59 @@
+#include "app/plan.h"
+
+#include "app/steps/given_paths.h"
+#include "app/steps/sources.h"
+#include "support/files.h"
+
+namespace ciplan::app {
+namespace {
+
+Change listed_change(const Checkout& checkout, const std::string& file, bool nul_separated) {
+  Change change = {
+      parse_path_list(file == "-" ? "standard input" : file, read_file(file), nul_separated, checkout.top())};
+  change.warnings.push_back(
+      {"the paths are taken as given: symlinks were not examined", "use --base or --since to have links followed"});
+  if (change.paths.empty()) {
+    change.warnings.push_back(
+        {"the list of paths is empty, so it selects nothing", "check that the command that wrote it succeeded"});
+  }
+  return change;
+}
+
+// A list of paths needs no repository, so it is the way out where libgit2 cannot read one.
+Checkout open_checkout(const Location& location, const PlanRequest& request, std::vector<Problem>& warnings) {
+  if (!request.paths_from || location.head || request.options.needs_fingerprints()) return Checkout(location);
+  try {
+    Checkout checkout(location);
+    static_cast<void>(checkout.find_head());
+    return checkout;
+  } catch (const Error& error) {
+    if (error.exit() != Exit::environment) throw;
+    warnings.push_back({"the map is read from disk, not from a commit: " + error.problems()[0].message});
+    return Checkout::without_repository(location);
+  }
+}
+
+Scope requested_scope(const Checkout& checkout, const Map& map, const std::optional<git::Commit>& head,
+                      const PlanRequest& request) {
+  if (request.base) return find_change(checkout, map, *request.base, head.value());
+  if (request.paths_from) return listed_change(checkout, *request.paths_from, request.nul_separated);
+  if (request.tag) return find_releases(checkout, map, {*request.tag}, head);
+  return Everything{request.all ? "--all was given" : "--full was given"};
+}
+
+}  // namespace
+
+PlanResult plan(const Location& location, const PlanRequest& request) {
+  std::vector<Problem> warnings;
+  const Checkout checkout = open_checkout(location, request, warnings);
+  const std::optional<git::Commit> head = request.base ? checkout.head() : checkout.find_head();
+  PlanResult result = {read_map(checkout, head)};
+  PlanOptions options = request.options;
+  if (request.all || request.tag) options.ignore_receipts();
+  result.plan =
+      plan_scope(checkout, result.map, head, requested_scope(checkout, result.map, head, request), options).plan;
+  result.plan.warnings.insert(result.plan.warnings.begin(), warnings.begin(), warnings.end());
+  return result;
+}
+
+}  // namespace ciplan::app

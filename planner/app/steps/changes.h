@@ -1,0 +1,51 @@
+// Finds what changed between a base and a head, or says why that cannot be known.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "app/steps/checkout.h"
+#include "support/change.h"
+
+namespace ciplan::app {
+
+struct Base {
+  std::string revision;
+  bool from_merge_base = true;  // False compares with the revision itself.
+
+  friend bool operator==(const Base&, const Base&) = default;
+};
+
+// What a fetch could bring that would make a plan exact.
+struct Lack {
+  std::set<std::string> branches = {};  // Of `origin`.
+  std::set<ObjectId> commits = {};
+  std::set<std::pair<ObjectId, ObjectId>> histories = {};  // Of a head and a base, back to where they meet.
+  std::set<ObjectId> objects = {};                         // Trees and blobs.
+  bool tags = false;
+
+  void add(const Lack& more);
+  void add_targets(const git::Symlinks& links);
+  [[nodiscard]] bool empty() const;
+};
+
+struct Change {
+  ChangedPaths paths = {};
+  std::vector<git::Commit> bases = {};  // Newest first. Empty if no commit is compared with.
+  std::optional<Problem> unknown = {};  // Why the paths cannot be known.
+  std::vector<Problem> warnings = {};
+  Lack lack = {};
+};
+
+// A change whose paths are not looked for. A name that does not resolve is bad input. An empty base, zeros, an absent
+// id, and a merge base that cannot be proved are `unknown`.
+Change find_bases(const Checkout& checkout, const Base& base, const git::Commit& head);
+
+// With its paths, and the symlinks that lead to them.
+Change find_change(const Checkout& checkout, const Map& map, const Base& base, const git::Commit& head,
+                   HeadFiles files = HeadFiles::committed);
+
+}  // namespace ciplan::app

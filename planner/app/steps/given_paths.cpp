@@ -1,0 +1,194 @@
+#include "app/steps/given_paths.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+
+#include "git/history/diff.h"
+#include "git/worktree/work_tree.h"
+#include "support/paths.h"
+#include "support/text.h"
+
+namespace ciplan::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The C-style quoting of `git diff --name-only`.
+std::optional<std::string> unquote(std::string_view line) {
+  if (line.size() < 2 || !line.starts_with('"') || !line.ends_with('"')) return std::nullopt;
+  line = line.substr(1, line.size() - 2);
+  constexpr std::string_view letters = "abfnrtv\"\\";
+  constexpr std::string_view meanings = "\a\b\f\n\r\t\v\"\\";
+  std::string path;
+  for (size_t at = 0; at < line.size(); ++at) {
+    const std::string_view octal = line.substr(at + 1, 3);
+    if (line[at] != '\\' || octal.empty()) {
+      path += line[at];
+    } else if (octal.size() == 3 && octal.find_first_not_of("01234567") == std::string_view::npos) {
+      path += static_cast<char>(std::stoi(std::string(octal), nullptr, 8));
+      at += 3;
+    } else if (const size_t letter = letters.find(octal[0]); letter != std::string_view::npos) {
+      path += meanings[letter];
+      ++at;
+    } else {
+      return std::nullopt;
+    }
+  }
+  return path;
+}
+
+// A line with stray blanks or backslashes is more likely mistyped than a real name. Both readings
+// count, since taking the wrong one alone could skip work.
+std::vector<std::string> readings_of(std::string_view line) {
+  if (std::optional<std::string> quoted = unquote(trim(line))) return {std::move(*quoted)};
+  std::vector<std::string> readings = {std::string(line)};
+  if (std::string tidy = replace_all(trim(line), "\\", "/"); tidy != line) readings.push_back(std::move(tidy));
+  return readings;
+}
+
+fs::path real_top(const Checkout& checkout) {
+  std::error_code failed;
+  return fs::canonical(checkout.top(), failed);
+}
+
+fs::file_status status_on_disk(const fs::path& path) {
+  std::error_code absent;
+  return fs::symlink_status(path, absent);
+}
+
+// Links to directories are followed, since git knows a file only by its real path.
+std::optional<std::string> below_top(const fs::path& top, const fs::path& path) {
+  std::error_code failed;
+  const bool names_directory = !path.has_filename() || path.filename() == "." || path.filename() == "..";
+  const fs::path real = names_directory ? fs::weakly_canonical(path, failed)
+                                        : fs::weakly_canonical(path.parent_path(), failed) / path.filename();
+  const fs::path relative = (failed ? path.lexically_normal() : real).lexically_relative(top);
+  return relative.empty() ? std::nullopt : normalize_path(relative.string());
+}
+
+size_t existing_segments(fs::path directory, const fs::path& relative) {
+  size_t count = 0;
+  for (const fs::path& segment : relative) {
+    directory /= segment;
+    if (!fs::exists(status_on_disk(directory))) break;
+    ++count;
+  }
+  return count;
+}
+
+std::optional<std::string> find_operand(const Checkout& checkout, const std::string& operand) {
+  if (checkout.top().empty()) return normalize_path(operand);
+  const fs::path top = real_top(checkout);
+  std::error_code failed;
+  const fs::path here = fs::current_path(failed);
+  if (failed || !below_top(top, here)) {
+    const std::optional<std::string> from_top = below_top(top, top / operand);
+    const bool only_from_here = !failed && (!from_top || existing_segments(top, operand) == 0);
+    const std::optional<std::string> from_here = only_from_here ? below_top(top, here / operand) : std::nullopt;
+    return from_here ? from_here : from_top;
+  }
+  const bool says_here = *fs::path(operand).begin() == "." || *fs::path(operand).begin() == "..";
+  const bool prefers_top = !says_here && existing_segments(top, operand) > existing_segments(here, operand);
+  return below_top(top, (prefers_top ? top : here) / operand);
+}
+
+ChangedPath path_as_on_disk(const Checkout& checkout, const std::string& path) {
+  const fs::file_status status =
+      checkout.top().empty() ? fs::file_status() : status_on_disk(join_path(checkout.top(), path));
+  const FileMode unless_link = fs::is_directory(status) ? FileMode::submodule : FileMode::file;
+  return git::changed_path(path, std::nullopt, fs::is_symlink(status) ? FileMode::symlink : unless_link);
+}
+
+std::vector<std::string> files_on_disk(const Checkout& checkout) {
+  if (checkout.has_repository())
+    return checkout.top().empty() ? std::vector<std::string>() : git::list_work_tree(checkout.repository());
+  std::vector<std::string> files;
+  std::error_code failed;
+  const fs::path top = real_top(checkout);
+  for (fs::recursive_directory_iterator entry(top, fs::directory_options::skip_permission_denied, failed), end;
+       entry != end; entry.increment(failed)) {
+    if (!fs::is_directory(status_on_disk(*entry))) files.push_back(entry->path().lexically_relative(top).string());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+// A file in a submodule reaches this repository as a move of the submodule.
+std::string outside_submodules(const Checkout& checkout, const std::string& path) {
+  std::string_view outermost = path;
+  for (std::string_view above = parent_directory(path); !above.empty(); above = parent_directory(above)) {
+    if (!checkout.top().empty() && fs::exists(status_on_disk(concat(checkout.top(), '/', above, "/.git"))))
+      outermost = above;
+  }
+  return std::string(outermost);
+}
+
+}  // namespace
+
+ChangedPaths parse_path_list(std::string_view name, std::string_view bytes, bool nul_separated, std::string_view top) {
+  const SourceFile file{std::string(name), nul_separated ? std::string(bytes) : decode_text(bytes)};
+  const bool has_nul = file.text.find('\0') != std::string::npos;
+  if (has_nul && !nul_separated)
+    throw Error(Exit::bad_input, concat(name, " holds NUL bytes"), "add -z for the output of 'git diff -z'");
+  if (nul_separated && !has_nul && file.text.ends_with('\n'))
+    throw Error(Exit::bad_input, concat(name, " holds lines, but -z was given"), "leave -z out");
+  ChangedPaths paths;
+  uint32_t number = 0;
+  for (const std::string_view entry : split(file.text, nul_separated ? '\0' : '\n')) {
+    ++number;
+    if (nul_separated ? entry.empty() : trim(entry).empty()) continue;
+    for (const std::string& written : nul_separated ? std::vector{std::string(entry)} : readings_of(entry)) {
+      const bool below_top = top.starts_with('/') && is_within(written, top);
+      std::optional<std::string> path = normalize_path(below_top ? path_below(written, top) : written);
+      if (!path || path->empty()) {
+        throw Error(Exit::bad_input,
+                    {problem_at(file, {nul_separated ? 0 : number, 1},
+                                concat(in_quotes(written), " is not a path inside the repository"),
+                                "write paths from its top, as 'git diff --name-only --no-renames' does")});
+      }
+      // To the engine, a submodule is just that: a directory in which anything may have changed.
+      paths.push_back(
+          {.path = std::move(*path), .is_file = !written.ends_with('/'), .is_submodule = written.ends_with('/')});
+    }
+  }
+  return paths;
+}
+
+std::string path_from_top(const Checkout& checkout, const std::string& operand) {
+  if (operand.empty()) throw Error(Exit::bad_input, "a path is empty", "write '.' for the current directory");
+  if (std::optional<std::string> path = find_operand(checkout, operand)) return std::move(*path);
+  throw Error(Exit::bad_input, concat(in_quotes(operand), " is outside the repository"),
+              "give a path from the current directory, or from the repository's top");
+}
+
+bool operand_exists(const Checkout& checkout, const std::string& operand) {
+  const std::optional<std::string> path = operand.empty() ? std::nullopt : find_operand(checkout, operand);
+  return path && !checkout.top().empty() && fs::exists(status_on_disk(real_top(checkout) / *path));
+}
+
+ChangedPaths paths_of_operands(const Checkout& checkout, const std::vector<std::string>& operands) {
+  ChangedPaths changed;
+  std::optional<std::vector<std::string>> files;
+  for (const std::string& operand : operands) {
+    const std::string path = outside_submodules(checkout, path_from_top(checkout, operand));
+    ChangedPath single = path_as_on_disk(checkout, path);
+    if (!path.empty() && !single.is_submodule && !operand.ends_with('/')) {
+      changed.push_back(std::move(single));
+      continue;
+    }
+    if (!files) files = files_on_disk(checkout);
+    const size_t before = changed.size();
+    const std::string prefix = path.empty() ? "" : path + '/';
+    for (auto file = std::ranges::lower_bound(*files, prefix); file != files->end() && file->starts_with(prefix);
+         ++file) {
+      changed.push_back(path_as_on_disk(checkout, *file));
+    }
+    if (changed.size() == before && !path.empty())
+      changed.push_back(git::changed_path(path, std::nullopt, FileMode::submodule));
+  }
+  git::sort_and_unite(changed);
+  return changed;
+}
+
+}  // namespace ciplan::app

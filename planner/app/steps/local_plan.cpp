@@ -1,0 +1,136 @@
+#include "app/steps/local_plan.h"
+
+#include <algorithm>
+
+#include "app/steps/given_paths.h"
+#include "git/history/default_branch.h"
+#include "git/worktree/work_tree.h"
+#include "report/figures.h"
+#include "support/text.h"
+
+namespace ciplan::app {
+namespace {
+
+// CI would pass the id of a real run.
+constexpr std::string_view assumed_run = "of the base";
+
+struct LocalScope {
+  Scope scope;
+  std::string subject;
+};
+
+struct NamedBase {
+  Base base;
+  std::string name;
+  std::optional<Problem> warning = {};
+};
+
+std::string abbreviated(const ObjectId& id) { return id.hex().substr(0, 7); }
+
+std::string count_of(const ChangedPaths& paths) {
+  const auto links = std::ranges::count_if(paths, [](const ChangedPath& path) { return !path.through.empty(); });
+  const size_t direct = paths.size() - static_cast<size_t>(links);
+  if (direct == 0) return "no changes";
+  return amount(direct, "path") + (links == 0 ? "" : " and " + amount(static_cast<size_t>(links), "link"));
+}
+
+std::string count_uncommitted(const git::Repository& repository, const git::Commit& head, const Change& change) {
+  if (change.paths.empty()) return {};
+  if (change.bases[0].tree == head.tree) return ", uncommitted";
+  const auto count = std::ranges::count_if(git::diff_work_tree(repository, head.tree), [&](const ChangedPath& edit) {
+    return std::ranges::binary_search(change.paths, edit.path, {}, &ChangedPath::path);
+  });
+  return count == 0 ? "" : concat(", ", with_commas(static_cast<size_t>(count)), " uncommitted");
+}
+
+LocalScope scope_of_paths(const Checkout& checkout, const Map& map, const std::vector<std::string>& operands) {
+  Change change = {paths_of_operands(checkout, operands)};
+  std::vector<std::string> names;
+  for (const std::string& operand : operands) {
+    const bool is_new = !checkout.top().empty() && !operand_exists(checkout, operand);
+    names.push_back(concat(shown_root(path_from_top(checkout, operand)), is_new ? " (new)" : ""));
+  }
+  if (!checkout.has_repository()) {
+    change.warnings.push_back({"this is no git repository, so symlinks were not examined"});
+  } else if (!change.paths.empty()) {
+    const git::Symlinks links = checkout.local_files() == HeadFiles::on_disk
+                                    ? git::Symlinks::find_in_work_tree(checkout.repository(), map.where_links())
+                                    : checkout.symlinks(map, checkout.head());
+    links.add_changed(change.paths);
+  }
+  std::string subject = concat("If ", join_some(names, 3), " changed");
+  if (change.paths.size() != operands.size()) subject += ": " + count_of(change.paths);
+  return {std::move(change), std::move(subject)};
+}
+
+NamedBase default_base(const Checkout& checkout, const Map& map, const git::Commit& head,
+                       const std::optional<std::string>& branch) {
+  std::optional<git::Branch> target;
+  if (branch && map.branches.matches(*branch))
+    target = git::find_remote_branch(checkout.repository(), *branch, head.id);
+  if (!target) target = git::find_default_branch(checkout.repository(), head.id);
+  if (target) return {{target->tip.hex()}, target->name == branch ? "its last commit" : target->name};
+  const std::string hint = "name the branch to compare with: --base BRANCH";
+  if (checkout.local_files() != HeadFiles::on_disk)
+    throw Error(Exit::bad_input, "this clone has no default branch", hint);
+  return {{head.id.hex()},
+          "its last commit",
+          Problem{"this clone has no default branch, so only uncommitted work is counted", hint}};
+}
+
+LocalScope scope_of_branch(const Checkout& checkout, const Map& map, const std::optional<Base>& given) {
+  const git::Repository& repository = checkout.repository();
+  const bool on_disk = checkout.local_files() == HeadFiles::on_disk;
+  if (on_disk && !given && !checkout.find_head()) {
+    Change change = {git::diff_work_tree(repository, std::nullopt)};
+    std::string subject = "Before the first commit: " + count_of(change.paths);
+    return {std::move(change), std::move(subject)};
+  }
+  const git::Commit head = checkout.head();
+  const std::optional<std::string>& named_head = checkout.location().head;
+  const std::optional<std::string> branch = named_head ? std::nullopt : git::current_branch(repository);
+  const NamedBase base = given ? NamedBase{*given, given->revision} : default_base(checkout, map, head, branch);
+  Change change = find_change(checkout, map, base.base, head, checkout.local_files());
+  if (base.warning) change.warnings.insert(change.warnings.begin(), *base.warning);
+
+  std::string subject = concat(named_head.value_or(branch.value_or(abbreviated(head.id))), " against ",
+                               base.name.empty() ? "no base" : base.name);
+  if (!change.bases.empty() && !change.bases[0].id.hex().starts_with(base.name))
+    subject += concat(" (", abbreviated(change.bases[0].id), ')');
+  if (!change.unknown)
+    subject += ": " + count_of(change.paths) + (on_disk ? count_uncommitted(repository, head, change) : "");
+  return {std::move(change), std::move(subject)};
+}
+
+// The option that chooses the change in another way than paths do, or "".
+std::string_view rival_of_paths(const Checkout& checkout, const LocalRequest& request) {
+  if (request.base) return request.base->from_merge_base ? "--base" : "--since";
+  if (request.tag) return "--tag";
+  return checkout.location().head ? "--head" : "";
+}
+
+LocalScope find_local_scope(const Checkout& checkout, const Map& map, const LocalRequest& request) {
+  if (!request.paths.empty()) {
+    const std::string_view rival = rival_of_paths(checkout, request);
+    if (rival.empty()) return scope_of_paths(checkout, map, request.paths);
+    throw Error(Exit::bad_input, concat("a path and ", rival, " cannot be used together"),
+                "paths stand for the whole change: give one or the other");
+  }
+  if (request.tag) return {find_releases(checkout, map, {*request.tag}, std::nullopt), "The tag " + *request.tag};
+  return scope_of_branch(checkout, map, request.base);
+}
+
+}  // namespace
+
+LocalPlan plan_locally(const Checkout& checkout, const Map& map, const LocalRequest& request) {
+  LocalScope found = find_local_scope(checkout, map, request);
+  std::optional<git::Commit> base;
+  if (const auto* change = std::get_if<Change>(&found.scope); change != nullptr && !change->bases.empty())
+    base = change->bases.front();
+  PlanOptions options = request.options;
+  if (!request.no_baseline) options.baseline_run = assumed_run;
+  Planned planned = plan_scope(checkout, map, checkout.find_head(), std::move(found.scope), options);
+  return {std::move(planned.request), std::move(planned.plan), std::move(found.subject), std::move(base)};
+}
+
+}  // namespace ciplan::app

@@ -1,0 +1,122 @@
+#include "app/steps/planning.h"
+
+#include <utility>
+
+#include "map/selector.h"
+#include "report/json/receipts_json.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace ciplan::app {
+namespace {
+
+std::vector<TaskId> tasks_of_option(const Map& map, std::string_view option, const std::string& selector) {
+  try {
+    return select_tasks(map, selector);
+  } catch (const Error& error) {
+    throw Error(Exit::bad_input, concat(option, ": ", error.problems()[0].message), error.problems()[0].hint);
+  }
+}
+
+Request request_of(const Map& map, const PlanOptions& options) {
+  Request request = {.scope = {}, .settings = options.settings, .baseline_run = options.baseline_run};
+  for (const std::string& selector : options.force)
+    request.force.push_back({tasks_of_option(map, "--force", selector), "--force " + selector});
+  for (const std::string& selector : options.skip)
+    request.skip.push_back({tasks_of_option(map, "--skip", selector), "--skip " + selector});
+  add_overrides(map, options.labels, options.title, request);
+  return request;
+}
+
+// Returns the warnings.
+std::vector<Problem> move_scope(Scope& scope, bool strict, Request& request) {
+  if (auto* everything = std::get_if<Everything>(&scope)) {
+    request.scope = std::move(*everything);
+    return {};
+  }
+  if (auto* tag = std::get_if<TagReleases>(&scope)) {
+    request.scope = std::move(tag->releases);
+    return std::move(tag->warnings);
+  }
+  auto& change = std::get<Change>(scope);
+  if (change.unknown) {
+    const std::string why = "the change cannot be known: " + change.unknown->message;
+    if (strict) throw Error(Exit::environment, why, change.unknown->hint);
+    change.warnings.push_back({"everything runs, since " + why, change.unknown->hint});
+    request.scope = Everything{why};
+  } else {
+    request.scope = std::move(change.paths);
+  }
+  return std::move(change.warnings);
+}
+
+std::optional<Fingerprints> find_fingerprints(const Checkout& checkout, const Map& map, const git::Commit& head,
+                                              const Settings& settings, std::vector<Problem>& warnings) {
+  try {
+    return fingerprints_of(checkout.repository(), map, head.tree, settings);
+  } catch (const git::NotFetched& absent) {
+    warnings.push_back({"there are no fingerprints, so receipts are not used: " + absent.problems()[0].message,
+                        absent.problems()[0].hint});
+    return std::nullopt;
+  }
+}
+
+Receipts current_receipts(const Map& map, const PlanOptions& options, std::vector<Problem>& warnings) {
+  Receipts all;
+  for (const std::string& file : options.receipts) {
+    Receipts read = read_receipts(file, warnings);
+    read.drop_expired(options.now, map.receipt_days);
+    all.add_all(read);
+  }
+  return all;
+}
+
+}  // namespace
+
+void PlanOptions::ignore_receipts() {
+  fingerprints = needs_fingerprints();
+  receipts.clear();
+}
+
+Planned plan_scope(const Checkout& checkout, const Map& map, const std::optional<git::Commit>& head, Scope scope,
+                   const PlanOptions& options) {
+  Request request = request_of(map, options);
+  std::vector<Problem> warnings = move_scope(scope, options.strict, request);
+  const std::optional<Fingerprints> fingerprints =
+      options.needs_fingerprints()
+          ? find_fingerprints(checkout, map, head ? *head : checkout.head(), options.settings, warnings)
+          : std::nullopt;
+  const Receipts receipts = current_receipts(map, options, warnings);
+  if (fingerprints) request.fingerprints = &*fingerprints;
+  if (fingerprints && !options.receipts.empty()) request.receipts = &receipts;
+  Plan plan = make_plan(map, request);
+  request.fingerprints = nullptr;
+  request.receipts = nullptr;
+
+  const auto* change = std::get_if<Change>(&scope);
+  if (change != nullptr && !change->unknown && !change->bases.empty()) plan.base = change->bases.front().id.hex();
+  if (head) plan.head = head->id.hex();
+  plan.warnings.insert(plan.warnings.begin(), warnings.begin(), warnings.end());
+  return {std::move(request), std::move(plan)};
+}
+
+Fingerprints fingerprints_of(const git::Repository& repository, const Map& map, const ObjectId& tree,
+                             const Settings& settings) {
+  FingerprintBuilder builder(map);
+  git::walk_files_and_targets(repository, tree, map.where_links(), [&](const TrackedFile& file) { builder.add(file); });
+  return builder.finish(settings);
+}
+
+Receipts read_receipts(const std::string& file, std::vector<Problem>& warnings) {
+  std::string fault = "it does not exist";
+  try {
+    if (const std::optional<std::string> bytes = read_file_if_present(file)) return parse_receipts(file, *bytes);
+  } catch (const Error& error) {
+    fault = error.problems()[0].message;
+  }
+  warnings.push_back({concat("the receipts file ", in_quotes(file), " counts as no receipts: ", fault),
+                      "'ciplan gate --receipts' writes a new one"});
+  return {};
+}
+
+}  // namespace ciplan::app

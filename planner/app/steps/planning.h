@@ -1,0 +1,54 @@
+// From a scope to a plan: the one place where a use case's options become the engine's request.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "app/steps/changes.h"
+#include "app/steps/tags.h"
+#include "engine/plan/plan.h"
+
+namespace ciplan::app {
+
+// What shapes a plan, whatever its scope.
+struct PlanOptions {
+  Settings settings = {};
+  std::vector<std::string> force = {};  // Selectors.
+  std::vector<std::string> skip = {};
+  std::string title = {};  // Of the pull request. With its labels, for the map's `overrides`.
+  std::vector<std::string> labels = {};
+  std::string baseline_run = {};
+  bool strict = false;  // An unknown change is an Error, where it would select everything with a warning.
+  bool fingerprints = false;
+  std::vector<std::string> receipts = {};  // Files. They imply fingerprints.
+  int64_t now = 0;                         // Seconds since 1970, by which receipts expire.
+
+  [[nodiscard]] bool needs_fingerprints() const { return fingerprints || !receipts.empty(); }
+
+  // For a run that repeats what has passed. It keeps its fingerprints, to earn new receipts.
+  void ignore_receipts();
+
+  friend bool operator==(const PlanOptions&, const PlanOptions&) = default;
+};
+
+using Scope = std::variant<Change, Everything, TagReleases>;
+
+struct Planned {
+  Request request = {};  // Without its fingerprints and receipts.
+  Plan plan = {};        // Its warnings begin with the scope's.
+};
+
+// Fingerprints are of the head. If a partial clone cannot give them, there is a warning and no receipts are used.
+Planned plan_scope(const Checkout& checkout, const Map& map, const std::optional<git::Commit>& head, Scope scope,
+                   const PlanOptions& options);
+
+Fingerprints fingerprints_of(const git::Repository& repository, const Map& map, const ObjectId& tree,
+                             const Settings& settings);
+
+// Empty, with a warning added, if the file is missing, damaged or of another version.
+Receipts read_receipts(const std::string& file, std::vector<Problem>& warnings);
+
+}  // namespace ciplan::app

@@ -1,0 +1,156 @@
+#include "app/steps/sources.h"
+
+#include <filesystem>
+#include <map>
+
+#include "formats/yaml.h"
+#include "map/limits.h"
+#include "map/load/load.h"
+#include "support/files.h"
+#include "support/paths.h"
+#include "support/text.h"
+
+namespace ciplan::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t max_yaml_bytes = 4 * limits::file_bytes;  // UTF-32 takes four bytes for one.
+constexpr size_t max_source_bytes = size_t{64} << 20U;
+
+SourceFile yaml_source(std::string name, std::string_view bytes) { return {std::move(name), decode_text(bytes)}; }
+
+// Reads the map and its rows files from a commit or from disk, and notes the paths that they came by.
+class MapFiles {
+ public:
+  MapFiles(const Checkout& checkout, const std::optional<git::Commit>& commit) : checkout_(checkout), commit_(commit) {}
+
+  SourceFile read_config(const std::string& file) {
+    note_disk_path(file);
+    return read_yaml_file(file);
+  }
+
+  SourceFile find_map() {
+    std::vector<SourceFile> found;
+    for (const std::string& location : map_locations()) {
+      if (std::optional<SourceFile> file = read(location)) found.push_back(std::move(*file));
+    }
+    if (found.size() > 1 && found[0].text != found.back().text) {
+      throw Error(Exit::bad_input, concat("there are two maps, ", found[0].name, " and ", found.back().name),
+                  "remove one, or choose with --config");
+    }
+    if (!found.empty()) return std::move(found[0]);
+    const std::string top = checkout_.top();
+    for (const std::string& location : map_locations()) {
+      std::error_code absent;
+      if (commit_ && !top.empty() && fs::exists(join_path(top, location), absent)) {
+        throw Error(Exit::bad_input,
+                    concat(location, " is on disk, but not in the commit ", commit_->id.hex().substr(0, 12)),
+                    concat("commit it, or pass --config ", location));
+      }
+    }
+    throw Error(Exit::bad_input,
+                commit_ ? concat("the commit ", commit_->id.hex().substr(0, 12), " has no ciplan.yml")
+                        : "there is no ciplan.yml here",
+                "run 'ciplan init' to write one, or pass --config FILE");
+  }
+
+  const ParsedFile* rows_file(const std::string& path) {
+    if (const auto known = rows_files_.find(path); known != rows_files_.end()) return &known->second;
+    std::optional<SourceFile> file = read(path);
+    if (!file) return nullptr;
+    Value document = parse_yaml(*file);
+    return &rows_files_.try_emplace(path, ParsedFile{std::move(*file), std::move(document)}).first->second;
+  }
+
+  [[nodiscard]] const std::vector<std::string>& paths() const { return paths_; }
+
+ private:
+  std::optional<SourceFile> read(const std::string& path) {
+    std::optional<std::string> bytes;
+    if (commit_) {
+      std::optional<git::FileAtPath> file = git::read_file_at(checkout_.repository(), commit_->tree, path);
+      if (!file) return std::nullopt;
+      paths_.insert(paths_.end(), file->paths.begin(), file->paths.end());
+      bytes = std::move(file->content);
+    } else if (const std::string top = checkout_.top(); !top.empty()) {
+      bytes = read_file_if_present(join_path(top, path), max_yaml_bytes);
+      if (bytes) note_disk_path(join_path(top, path));
+    }
+    if (!bytes) return std::nullopt;
+    return yaml_source(path, *bytes);
+  }
+
+  // Both the name and, if that is a link, the file behind it.
+  void note_disk_path(const std::string& file) {
+    if (checkout_.top().empty()) return;
+    std::error_code failed;
+    const fs::path top = fs::canonical(checkout_.top(), failed);
+    const fs::path given = fs::absolute(file, failed);
+    for (const fs::path& real :
+         {fs::canonical(given.parent_path(), failed) / given.filename(), fs::canonical(given, failed)}) {
+      const std::optional<std::string> inside = normalize_path(real.lexically_relative(top).string());
+      if (inside && !inside->empty()) paths_.push_back(*inside);
+    }
+  }
+
+  const Checkout& checkout_;
+  const std::optional<git::Commit>& commit_;
+  std::vector<std::string> paths_;
+  std::map<std::string, ParsedFile> rows_files_;
+};
+
+std::string read_work_source(const git::Repository& repository, const std::string& path) {
+  const std::string on_disk = join_path(repository.work_tree(), path);
+  std::error_code failed;
+  // A link may lead to a pipe or a device, which would never end.
+  if (fs::is_regular_file(on_disk, failed)) return read_file(on_disk, max_source_bytes);
+  if (const std::optional<ObjectId> head = repository.resolve("HEAD"); head && !fs::is_symlink(on_disk, failed)) {
+    if (auto file = git::read_file_at(repository, repository.commit(*head).tree, path)) return std::move(file->content);
+  }
+  throw Error(Exit::bad_input, concat(in_quotes(path), " does not lead to a file"));
+}
+
+}  // namespace
+
+const std::vector<std::string>& map_locations() {
+  static const std::vector<std::string> locations = {"ciplan.yml", "ciplan.yaml", ".github/ciplan.yml",
+                                                     ".github/ciplan.yaml"};
+  return locations;
+}
+
+Map read_map(const Checkout& checkout, const std::optional<git::Commit>& commit) {
+  MapFiles files(checkout, commit);
+  const std::optional<std::string>& given = checkout.location().map_file;
+  const SourceFile source = given ? files.read_config(*given) : files.find_map();
+  Map map = load_map(source, [&](const std::string& path) { return files.rows_file(path); });
+  for (const std::string& path : files.paths()) {
+    if (std::ranges::count(map.own_files, path) == 0) map.own_files.push_back(path);
+  }
+  return map;
+}
+
+Map read_local_map(const Checkout& checkout) {
+  return read_map(checkout,
+                  checkout.local_files() == HeadFiles::on_disk ? std::nullopt : std::optional(checkout.head()));
+}
+
+SourceFile read_yaml_file(const std::string& file) {
+  return yaml_source(file == "-" ? "standard input" : file, read_file(file, max_yaml_bytes));
+}
+
+std::optional<SourceFile> find_yaml_file(const Checkout& checkout, const std::string& path) {
+  if (checkout.local_files() == HeadFiles::on_disk) {
+    if (const auto bytes = read_file_if_present(join_path(checkout.top(), path), max_yaml_bytes))
+      return yaml_source(path, *bytes);
+  }
+  const std::optional<git::Commit> head = checkout.find_head();
+  const auto file = head ? git::read_file_at(checkout.repository(), head->tree, path) : std::nullopt;
+  return file ? std::optional(yaml_source(path, file->content)) : std::nullopt;
+}
+
+manifests::SourceTree work_sources(const git::Repository& repository, std::vector<std::string> paths) {
+  return {std::move(paths), [&repository](const std::string& path) { return read_work_source(repository, path); }};
+}
+
+}  // namespace ciplan::app

@@ -1,0 +1,121 @@
+#include "github/plan_step.h"
+
+#include <filesystem>
+
+#include "app/drift.h"
+#include "app/steps/sources.h"
+#include "github/annotations.h"
+#include "github/outputs.h"
+#include "github/scope.h"
+#include "report/json/plan_json.h"
+#include "report/markdown/summary.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace ciplan::github {
+namespace {
+
+namespace fs = std::filesystem;
+
+// As the action reads them.
+std::vector<std::string> lack_lines(const app::Lack& lack) {
+  std::vector<std::string> lines;
+  for (const std::string& branch : lack.branches)
+    lines.push_back("branch " + printable(branch));  // NOLINT(*-vector-operation)
+  for (const ObjectId& commit : lack.commits) lines.push_back("commit " + commit.hex());
+  for (const auto& [head, base] : lack.histories) lines.push_back(concat("history ", head.hex(), ' ', base.hex()));
+  for (const ObjectId& object : lack.objects) lines.push_back("object " + object.hex());
+  if (lack.tags) lines.emplace_back("tags");
+  return lines;
+}
+
+// Named by content, so that two plans in one job do not collide.
+std::string plan_file_path(const StepFiles& files, const Runner& runner, const std::string& json) {
+  if (files.plan) return fs::absolute(*files.plan);
+  return fs::absolute(runner.temporary_directory ? fs::path(*runner.temporary_directory) : fs::temp_directory_path()) /
+         concat("ciplan-plan-", to_hex(Sha256().text(json).digest()).substr(0, 12), ".json");
+}
+
+StepResult publish_plan(const Map& map, const Plan& plan, const SummaryFacts& facts, const StepFiles& files,
+                        const Runner& runner) {
+  std::string json = plan_json(map, plan);
+  const std::string file = plan_file_path(files, runner, json);
+  const std::string outputs = step_outputs(map, plan, file);
+  write_file(file, json);
+  if (runner.summary_file) append_file(*runner.summary_file, plan_summary(map, plan, facts));
+  if (runner.output_file) append_file(*runner.output_file, outputs);
+  return {
+      std::move(json),
+      concat(runner.output_file ? "" : render({"GITHUB_OUTPUT is not set, so there are no step outputs"}, "warning"),
+             annotations(plan.warnings, "warning"), "ciplan: planned ", plan.job_count(), " of ",
+             counted(facts.possible_jobs, "job"), '\n')};
+}
+
+void add_drift(const app::Checkout& checkout, const Map& map, const git::Commit& head, Plan& plan,
+               SummaryFacts& facts) {
+  std::optional<ObjectId> base_tree;
+  if (!plan.base.empty()) base_tree = checkout.commit(plan.base, "the base").tree;
+  for (const DriftFinding& finding : app::find_drift(checkout.repository(), map, base_tree, head)) {
+    const std::string text = "drift between lines: " + drift_text(map, finding);
+    if (severity_of(finding) == DriftSeverity::note) {
+      facts.notes.push_back(text);
+    } else {
+      plan.warnings.push_back({text, "see 'ciplan drift'"});
+    }
+  }
+}
+
+// If the caller can fetch, returns with nothing written as soon as something is lacking.
+StepResult plan_event(const app::Location& location, const app::PlanRequest& request, const StepFiles& files,
+                      const Runner& runner, app::Lack& lack) {
+  const bool can_fetch = files.lacking.has_value();
+  const Event event = read_event(runner);
+  const app::Checkout checkout(location);
+  if (const std::optional<ObjectId> id = git::parse_object_id(location.head.value_or(""));
+      id && !checkout.repository().resolve(id->hex()))
+    lack.commits.insert(*id);
+  const git::Commit head = checkout.head();
+  const Map map = read_map(checkout, head);
+
+  RunScope run = find_run_scope(checkout, map, head, event, request, files.tags_from, lack);
+  app::PlanOptions options = request.options;
+  // A fingerprint that covers an unread link changes with every commit.
+  if (can_fetch && options.needs_fingerprints() && checkout.repository().is_partial())
+    lack.add_targets(checkout.symlinks(map, head));
+  if (can_fetch && !lack.empty()) return {};
+  options.title = event.title;
+  options.labels = event.labels;
+  if (!run.uses_receipts || event.wants_fresh_run()) options.ignore_receipts();
+
+  Plan plan = plan_scope(checkout, map, head, std::move(run.scope), options).plan;
+  SummaryFacts facts{plan_everything(map, options.settings).job_count(), run.description, runner.run_url};
+  try {
+    add_drift(checkout, map, head, plan, facts);
+  } catch (const git::NotFetched& absent) {
+    if (can_fetch) throw;
+    plan.warnings.push_back({"the lines were not checked for drift: " + absent.problems()[0].message});
+  }
+  return publish_plan(map, plan, facts, files, runner);
+}
+
+}  // namespace
+
+StepResult plan_step(const app::Location& location, const app::PlanRequest& request, const StepFiles& files,
+                     const Runner& runner) {
+  app::Lack lack;
+  if (!files.lacking) return plan_event(location, request, files, runner, lack);
+  StepResult result;
+  try {
+    result = plan_event(location, request, files, runner, lack);
+  } catch (const git::NotFetched& absent) {
+    lack.objects.insert(absent.id());
+  } catch (const Error&) {
+    if (lack.empty()) throw;
+  }
+  const std::vector<std::string> lines = lack_lines(lack);
+  write_file(*files.lacking, lines.empty() ? "" : join(lines, "\n") + '\n');
+  if (!lines.empty()) result.log = concat("ciplan: the clone lacks ", join_some(lines, 3), '\n');
+  return result;
+}
+
+}  // namespace ciplan::github

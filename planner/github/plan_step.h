@@ -1,0 +1,26 @@
+// The plan step of a workflow: plans for the event, and writes the plan file, the step's summary and its outputs.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "app/plan.h"
+#include "github/runner.h"
+
+namespace ciplan::github {
+
+struct StepFiles {
+  std::optional<std::string> plan = {};     // Default: in the runner's temporary directory.
+  std::optional<std::string> lacking = {};  // Gets a line for each thing to fetch. If there is any, nothing is planned.
+  std::optional<std::string> tags_from = {};
+};
+
+struct StepResult {
+  std::optional<std::string> plan;  // As JSON. Nothing if the caller is to fetch, and try again.
+  std::string log;                  // Printable lines, with annotations.
+};
+
+StepResult plan_step(const app::Location& location, const app::PlanRequest& request, const StepFiles& files,
+                     const Runner& runner);
+
+}  // namespace ciplan::github

@@ -1,0 +1,116 @@
+#include "github/scope.h"
+
+#include "support/files.h"
+#include "support/text.h"
+
+namespace ciplan::github {
+namespace {
+
+constexpr std::string_view fetch_hint =
+    "the ciplan action fetches what is missing if actions/checkout keeps its credentials; or set 'fetch-depth: 0'";
+
+// Names, one to a line, or the output of `git ls-remote --tags`.
+std::vector<std::string> parse_tag_list(std::string_view text) {
+  std::vector<std::string> tags;
+  for (std::string_view line : split(text, '\n')) {
+    if (const size_t at = line.find(git::tag_refs); at != std::string_view::npos)
+      line.remove_prefix(at + git::tag_refs.size());
+    line = trim(line);
+    if (!line.empty() && !line.ends_with("^{}")) tags.emplace_back(line);
+  }
+  return tags;
+}
+
+RunScope run_everything(std::string because) {
+  return {.scope = Everything{std::move(because)}, .uses_receipts = false};
+}
+
+app::Change unknown_change(std::string message, std::string_view hint) {
+  return {.unknown = Problem{std::move(message), std::string(hint)}};
+}
+
+struct ScopeFinder {
+  const app::Checkout& checkout;
+  const Map& map;
+  const git::Commit& head;
+  const Event& event;
+  const std::optional<std::string>& tags_from;
+  app::Lack& lack;
+
+  RunScope find(const app::PlanRequest& request) {
+    if (request.all) return run_everything("--all was given");
+    if (request.tag) return release(*request.tag);
+    if (event.kind == EventKind::indirect && (!request.base || !checkout.location().head)) {
+      return {
+          .scope = unknown_change(concat("on ", in_quotes(event.context.event_name), " the checkout is not the change"),
+                                  "give both a base and a head"),
+          .uses_receipts = false};
+    }
+    return request.base ? from_given_base(*request.base) : from_event();
+  }
+
+  RunScope from_event() {
+    if (event.kind == EventKind::tag) return release(event.name);
+    if (event.kind == EventKind::deletion) return {app::Change(), concat(in_quotes(event.name), " was deleted")};
+    if (event.kind == EventKind::request) return run_everything("the event is " + event.context.event_name);
+    if (event.merged) return run_everything("the pull request is already merged");
+    if (event.is_push_to_long_lived(map.branches))
+      return {Everything{"a push to the long-lived branch " + in_quotes(event.name)}};
+    std::vector<std::string> parents;
+    parents.reserve(head.parents.size());
+    for (const ObjectId& parent : head.parents) parents.push_back(parent.hex());
+    if (!event.is_test_merge(head.id.hex(), parents)) return from_target();
+    return {compare({parents[0], false}), "The pull request's test merge is compared with its first parent"};
+  }
+
+  RunScope from_target() {
+    if (event.target.empty()) return {unknown_change("the event names no branch to compare with", "give a base")};
+    const std::string target = "refs/remotes/origin/" + event.target;
+    if (!checkout.repository().resolve(target)) {
+      lack.branches.insert(event.target);
+      return {unknown_change(concat("the branch ", in_quotes("origin/" + event.target), " is not in this clone"),
+                             fetch_hint)};
+    }
+    app::Change change = compare({target, true});
+    // A checkout of the target itself would show no change, whatever the event brings.
+    if (!change.bases.empty() && change.bases[0].id == head.id && !event.tip.empty() && head.id.hex() != event.tip) {
+      change.unknown = {
+          concat("the checkout is part of ", in_quotes(event.target), ", and lacks the commit ", event.tip),
+          "check out the event's own commit, as actions/checkout does by default"};
+    }
+    return {std::move(change), "The head is compared with its merge base with " + in_quotes(event.target)};
+  }
+
+  RunScope from_given_base(const app::Base& base) {
+    constexpr std::string_view remote = "origin/";
+    if (base.revision.starts_with(remote) && !checkout.repository().resolve(base.revision))
+      lack.branches.insert(base.revision.substr(remote.size()));
+    return {compare(base), concat("The head is compared with ", base.from_merge_base ? "its merge base with " : "",
+                                  in_quotes(base.revision))};
+  }
+
+  app::Change compare(const app::Base& base) {
+    app::Change change = find_change(checkout, map, base, head);
+    lack.add(change.lack);
+    if (change.unknown && !lack.empty()) change.unknown->hint = fetch_hint;
+    return change;
+  }
+
+  RunScope release(const std::string& name) {
+    app::Tag tag = {name, app::Tag::Use::release};
+    if (tags_from) tag.remote_tags = parse_tag_list(read_file(*tags_from));
+    app::TagReleases found = find_releases(checkout, map, tag, head);
+    lack.add(found.lack);
+    std::string description = "The tag is " + in_quotes(found.tag);
+    return {std::move(found), std::move(description), false};
+  }
+};
+
+}  // namespace
+
+RunScope find_run_scope(const app::Checkout& checkout, const Map& map, const git::Commit& head, const Event& event,
+                        const app::PlanRequest& request, const std::optional<std::string>& tags_from, app::Lack& lack) {
+  return ScopeFinder{checkout, map, head, event, tags_from, lack}.find(request);
+}
+
+}  // namespace ciplan::github
