@@ -16,7 +16,7 @@ CheckResult check(const Location& location) {
   paths.reserve(files.size());
   for (const ChangedPath& file : files) paths.push_back(file.path);
   Findings findings = lint_map(map, files);
-  const manifests::Audit audit = audit_map(map, work_sources(checkout.repository(), std::move(paths)));
+  const Audit audit = audit_map(map, work_sources(checkout.repository(), std::move(paths)));
   findings.errors.insert(findings.errors.end(), audit.findings.errors.begin(), audit.findings.errors.end());
   findings.warnings.insert(findings.warnings.end(), audit.findings.warnings.begin(), audit.findings.warnings.end());
   return {map.file_name, std::move(findings), map.packages.size(), files.size(), audit.manifests, audit.unread};

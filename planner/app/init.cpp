@@ -5,8 +5,7 @@
 #include <map>
 #include <span>
 
-#include "advice/init/commands.h"
-#include "advice/init/draft.h"
+#include "advice/init/first_map.h"
 #include "advice/init/map_text.h"
 #include "advice/init/workflow.h"
 #include "app/steps/sources.h"
@@ -49,7 +48,7 @@ void create_files(const std::vector<NewFile>& files) {
   }
 }
 
-[[noreturn]] void refuse_without_packages(const manifests::Survey& survey) {
+[[noreturn]] void refuse_without_packages(const ecosystems::Survey& survey) {
   throw Error(Exit::bad_input,
               concat("no pyproject.toml, setup.py, package.json, Cargo.toml or go.mod here declares a package",
                      survey.passed_over.empty() ? "" : "; passed over: ", join_some(survey.passed_over, 3)),
@@ -57,14 +56,14 @@ void create_files(const std::vector<NewFile>& files) {
               "app: {root: app, depends: [lib]}}}");
 }
 
-manifests::Draft draft_from_manifests(const manifests::SourceTree& tree, const InitRequest& request, const Warn& warn) {
-  manifests::SurveyOptions options;
+FirstMap map_from_manifests(const ecosystems::SourceTree& tree, const InitRequest& request, const Warn& warn) {
+  ecosystems::SurveyOptions options;
   for (const std::string& glob : request.excluded) {
     options.excluded.included.insert(options.excluded.included.end(), {Glob(glob), Glob(glob + "/")});
   }
-  const manifests::Survey survey = survey_repository(tree, options);
+  const ecosystems::Survey survey = survey_repository(tree, options);
   std::vector<Problem> errors;
-  for (const manifests::Project& project : survey.projects) {
+  for (const ecosystems::Project& project : survey.projects) {
     std::ranges::for_each(project.manifest.warnings, warn);
     errors.insert(errors.end(), project.manifest.errors.begin(), project.manifest.errors.end());
   }
@@ -73,34 +72,35 @@ manifests::Draft draft_from_manifests(const manifests::SourceTree& tree, const I
                       "mend them, or pass over them with --exclude DIRECTORY"});
     throw Error(Exit::bad_input, std::move(errors));
   }
-  manifests::Draft draft = draft_map(tree, survey);
-  std::ranges::for_each(draft.warnings, warn);
-  if (draft.packages.empty()) refuse_without_packages(survey);
-  if (!request.workflow) return draft;
-  if (draft.packages.size() > max_matrix_jobs) {
+  FirstMap first_map = make_first_map(tree, survey);
+  std::ranges::for_each(first_map.warnings, warn);
+  if (first_map.packages.empty()) refuse_without_packages(survey);
+  if (!request.workflow) return first_map;
+  if (first_map.packages.size() > max_matrix_jobs) {
     throw Error(Exit::bad_input,
-                concat("that workflow has a job for each of the ", draft.packages.size(),
+                concat("that workflow has a job for each of the ", first_map.packages.size(),
                        " packages, and GitHub runs at most ", max_matrix_jobs),
                 "leave out --workflow, and give the map matrices with 'per: row' and 'shards'");
   }
-  add_commands(draft, tree, survey);
-  return draft;
+  add_commands(first_map, tree, survey);
+  return first_map;
 }
 
-std::string describe_draft(const manifests::Draft& draft) {
-  std::map<manifests::Ecosystem, size_t> by_ecosystem;
+std::string describe_packages(const FirstMap& first_map) {
+  std::map<const ecosystems::Ecosystem*, size_t> by_ecosystem;
   size_t dependencies = 0;
-  for (const manifests::DraftPackage& package : draft.packages) {
-    for (const manifests::Ecosystem ecosystem : package.ecosystems) ++by_ecosystem[ecosystem];
+  for (const FirstMap::Package& package : first_map.packages) {
+    for (const ecosystems::Ecosystem* ecosystem : package.ecosystems) ++by_ecosystem[ecosystem];
     dependencies += package.depends.size();
   }
   std::vector<std::string> kinds;
   kinds.reserve(by_ecosystem.size());
-  for (const auto& [ecosystem, count] : by_ecosystem) kinds.push_back(concat(count, ' ', name_of(ecosystem)));
-  std::string text = concat("Found ", counted(draft.packages.size(), "package"), " (", join(kinds, ", "), ") with ",
+  for (const auto& [ecosystem, count] : by_ecosystem) kinds.push_back(concat(count, ' ', ecosystem->name));
+  std::string text = concat("Found ", counted(first_map.packages.size(), "package"), " (", join(kinds, ", "), ") with ",
                             dependencies, dependencies == 1 ? " dependency" : " dependencies", " among them.\n");
-  if (draft.passed_over.empty()) return text;
-  return concat(text, "Passed over ", counted(draft.passed_over.size(), "manifest"), ": see the comment in the map.\n");
+  if (first_map.passed_over.empty()) return text;
+  return concat(text, "Passed over ", counted(first_map.passed_over.size(), "manifest"),
+                ": see the comment in the map.\n");
 }
 
 std::string default_branch_name(const git::Repository& repository) {
@@ -152,18 +152,18 @@ InitResult init(const Location& location, const InitRequest& request, const Warn
   if (!request.dry_run) require_free_places(checkout.top(), files.front(), request.workflow);
   if (!is_taken(schema.path)) files.push_back(schema);
   if (request.workflow) {
-    files.push_back(at_top(workflow_location,
-                           manifests::fit_workflow(embedded::monorepo_workflow, default_branch_name(repository))));
+    files.push_back(
+        at_top(workflow_location, fit_workflow(embedded::monorepo_workflow, default_branch_name(repository))));
   }
   // The rules are for the repository as it will be.
   for (const NewFile& file : std::span(files).subspan(1)) paths.push_back(file.name);
 
-  const manifests::Draft draft = draft_from_manifests(work_sources(repository, std::move(paths)), request, warn);
+  const FirstMap first_map = map_from_manifests(work_sources(repository, std::move(paths)), request, warn);
   NewFile& map = files.front();
-  map.content = map_text(draft, schema_reference(map, schema));
+  map.content = map_text(first_map, schema_reference(map, schema));
   load_map({map.name, map.content});  // Throws if the repository passes the limits of a map.
   if (!request.dry_run) create_files(files);
-  return {std::move(files), describe_draft(draft)};
+  return {std::move(files), describe_packages(first_map)};
 }
 
 }  // namespace ciplan::app

@@ -11,20 +11,9 @@
 namespace ciplan::cli {
 namespace {
 
-git::Trust trust_from_environment() {
-  git::Trust trust;
-  const auto small_number = [](const char* name) -> std::optional<uint32_t> {
-    const std::string text = environment(name).value_or("");
-    return is_digits(text) && text.size() <= 9 ? std::optional(static_cast<uint32_t>(std::stoul(text))) : std::nullopt;
-  };
-  trust.sudo_user = small_number("SUDO_UID");
-  for (uint32_t at = 0; at < small_number("GIT_CONFIG_COUNT").value_or(0); ++at) {
-    const std::optional<std::string> key = environment(concat("GIT_CONFIG_KEY_", at).c_str());
-    if (!key) break;
-    if (lowercase(*key) == "safe.directory")
-      trust.safe_directories.push_back(environment(concat("GIT_CONFIG_VALUE_", at).c_str()).value_or(""));
-  }
-  return trust;
+std::optional<uint32_t> sudo_user() {
+  const std::string text = environment("SUDO_UID").value_or("");
+  return is_digits(text) && text.size() <= 9 ? std::optional(static_cast<uint32_t>(std::stoul(text))) : std::nullopt;
 }
 
 }  // namespace
@@ -56,7 +45,7 @@ std::optional<std::string> environment(const char* name) {
 }
 
 app::Location location_from_environment() {
-  return {.git_directory = environment("GIT_DIR"), .trust = trust_from_environment()};
+  return {.git_directory = environment("GIT_DIR"), .trust = {.sudo_user = sudo_user()}};
 }
 
 app::Location trusting_runner(app::Location location) {

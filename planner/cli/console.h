@@ -27,7 +27,7 @@ void warn(const std::vector<Problem>& warnings);
 // Nothing if it is unset or empty.
 std::optional<std::string> environment(const char* name);
 
-// With what git's own variables say: GIT_DIR, and whose repositories are trusted.
+// With what GIT_DIR and SUDO_UID say.
 app::Location location_from_environment();
 
 // In a job's container, the checkout that the runner made belongs to another user.

@@ -35,9 +35,10 @@ It runs if:
   rule     a path changes that no package or rule claims
   file     ciplan.yml changes
 )"));
-  const std::string reused = repo.ciplan({"explain", "lib:build", "app/app.c"}).out;
-  CHECK(reused.starts_with("If app/app.c changed\n\nlib:build is reused: app:test needs it; it is unchanged since "));
-  CHECK(reused.find(" the base.\nThat assumes a baseline") != std::string::npos);
+  CHECK(repo.ciplan({"explain", "lib:build", "app/app.c"}).out.starts_with(R"(If app/app.c changed
+
+lib:build is reused: app:test needs it; it is unchanged since the base.
+That assumes a baseline)"));
 }
 
 TEST_CASE("explain groups paths, and says how to give one an owner") {

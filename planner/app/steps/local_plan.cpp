@@ -11,9 +11,6 @@
 namespace ciplan::app {
 namespace {
 
-// CI would pass the id of a real run.
-constexpr std::string_view assumed_run = "of the base";
-
 struct LocalScope {
   Scope scope;
   std::string subject;
@@ -128,7 +125,7 @@ LocalPlan plan_locally(const Checkout& checkout, const Map& map, const LocalRequ
   if (const auto* change = std::get_if<Change>(&found.scope); change != nullptr && !change->bases.empty())
     base = change->bases.front();
   PlanOptions options = request.options;
-  if (!request.no_baseline) options.baseline_run = assumed_run;
+  if (!request.no_baseline) options.baseline_run = run_of_base;
   Planned planned = plan_scope(checkout, map, checkout.find_head(), std::move(found.scope), options);
   return {std::move(planned.request), std::move(planned.plan), std::move(found.subject), std::move(base)};
 }

@@ -149,7 +149,7 @@ std::optional<SourceFile> find_yaml_file(const Checkout& checkout, const std::st
   return file ? std::optional(yaml_source(path, file->content)) : std::nullopt;
 }
 
-manifests::SourceTree work_sources(const git::Repository& repository, std::vector<std::string> paths) {
+ecosystems::SourceTree work_sources(const git::Repository& repository, std::vector<std::string> paths) {
   return {std::move(paths), [&repository](const std::string& path) { return read_work_source(repository, path); }};
 }
 

@@ -28,6 +28,6 @@ SourceFile read_yaml_file(const std::string& file);
 std::optional<SourceFile> find_yaml_file(const Checkout& checkout, const std::string& path);
 
 // Reads from disk, and from HEAD what a sparse checkout left out. The repository must outlive the result.
-manifests::SourceTree work_sources(const git::Repository& repository, std::vector<std::string> paths);
+ecosystems::SourceTree work_sources(const git::Repository& repository, std::vector<std::string> paths);
 
 }  // namespace ciplan::app
