@@ -58,7 +58,7 @@ class DocumentBuilder : public YAML::EventHandler {
     // A closing `---` with nothing after it drops nothing.
     if (documents_ == 2 && is_empty_document(source_at(mark))) return;
     fail(mark, "YAML takes this for the start of a second document, which would be dropped",
-         "keep everything in one document, with all top-level keys at the same indentation");
+         "keep to one document: indent all top-level keys alike, and follow each colon with an ordinary space");
   }
 
   void OnDocumentEnd() override {}

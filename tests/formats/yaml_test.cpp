@@ -67,8 +67,9 @@ TEST_CASE("what yaml-cpp would drop in silence is an error") {
   CHECK(parsed("a: \"x\nb: 1\n") == "1:4" + unclosed);
   CHECK(parsed("a: 'it''s\nb: 1\n") == "1:4" + unclosed);
   const std::string second =
-      " YAML takes this for the start of a second document, which would be dropped | keep everything in one document, "
-      "with all top-level keys at the same indentation";
+      " YAML takes this for the start of a second document, which would be dropped | keep to one document: indent all "
+      "top-level keys alike, and follow each colon with an ordinary space";
+  CHECK(parsed("a:\u00a01\n# note\nb: 1") == "3:1" + second);
   CHECK(parsed("a: 1\n---\nb: 2\n") == "2:1" + second);
   CHECK(parsed("  a: 1\nb: 2\n") == "2:1" + second);
   CHECK(parsed(",") == "1:1" + second);
