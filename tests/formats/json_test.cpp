@@ -45,6 +45,14 @@ TEST_CASE("a document has an item to a line, or is compact") {
 )");
 }
 
+TEST_CASE("a document stops at the size of the largest file that can be read") {
+  JsonDocument document("the plan", "ask for less");
+  const auto nest = [&] {
+    for (int depth = 0; depth < 17'000; ++depth) document.open_list("a");  // Indentation is the fastest filling.
+  };
+  CHECK_THROWS_WITH(nest(), "ciplan: error: the plan would pass the limit of 256 MiB\n  hint: ask for less\n");
+}
+
 TEST_CASE("JSON values and keys have places, and numbers keep their text") {
   const Value tree = parse_json({"f", "\n{ \"a\\\"\": [3.10,-0\n, [7]],\n\t\"b\" :\n null}"});
   const auto shown = [](const Value& value) {
