@@ -56,7 +56,7 @@ TEST_CASE("text that YAML takes for syntax must be quoted") {
 
 TEST_CASE("a syntax error has its line, and yaml-cpp's words") {
   CHECK(parsed("a: *.md").starts_with("1:4 not valid YAML: the referenced anchor is not defined"));
-  for (const char* line : {"b: **/*.md", "@scope/x: {}", "b: {root}/notes", "b: \"src\\dir\"", "```"}) {
+  for (const char* line : {"b: **/*.md", "@scope/x: {}", "b: {root}/notes", R"(b: "src\dir")", "```"}) {
     CAPTURE(line);
     CHECK(parsed(concat("a: 1\n", line, "\nc: 1\n")).starts_with("2:"));
   }
