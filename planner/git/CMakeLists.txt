@@ -13,6 +13,7 @@ ciplan_folder(git
     history/tag_coverage.cpp
     links/link_graph.cpp
     links/link_source.cpp
+    links/linked_files.cpp
     links/path_resolver.cpp
     links/symlinks.cpp
     objects/budget.cpp

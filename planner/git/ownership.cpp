@@ -31,7 +31,8 @@ std::vector<std::string> configured_safe_directories() {
   check(git_config_open_default(Out(all)), "read git's configuration");
   choose_config_files(all.get(), nullptr);
   const OwnedFile overrides = add_overrides(all.get(), nullptr, "");
-  for (const git_config_level_t level : {GIT_CONFIG_LEVEL_SYSTEM, GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL, GIT_CONFIG_LEVEL_APP}) {
+  for (const git_config_level_t level :
+       {GIT_CONFIG_LEVEL_SYSTEM, GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL, GIT_CONFIG_LEVEL_APP}) {
     OwnedConfig config;
     if (git_config_open_level(Out(config), all.get(), level) < 0) continue;
     Owned<git_config_iterator, git_config_iterator_free> entries;

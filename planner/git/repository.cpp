@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "git/config.h"
-#include "git/objects/handles.h"
 #include "git/objects/damage_guards.h"
+#include "git/objects/handles.h"
 #include "git/objects/objects.h"
 #include "git/objects/replacements.h"
 #include "git/ownership.h"
@@ -47,7 +47,8 @@ void refuse_broken_repository(const std::string& start) {
 }
 
 [[noreturn]] void refuse_sha256() {
-  throw Error(Exit::environment, "this repository uses SHA-256 object ids, which libgit2 cannot read", without_repository_hint);
+  throw Error(Exit::environment, "this repository uses SHA-256 object ids, which libgit2 cannot read",
+              without_repository_hint);
 }
 
 bool is_true(const char* value) {

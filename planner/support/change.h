@@ -30,9 +30,11 @@ struct ChangedPath {
   // What the path is in the base or in the head. Two are set when its type changed.
   bool is_file = true;
   bool is_symlink = false;
-  bool is_submodule = false;
-  // For a symlink that itself stayed the same: the changed path that it leads to.
+  bool is_submodule = false;  // Or any other directory whose files are not known: it stands for all that may be below.
+  // For a path that git does not list: the changed path that it leads to, or the changed link that it is behind.
   std::string through = {};
+  // For a symlink that git lists: the trees that it was compared with, where its former target is followed.
+  std::vector<ObjectId> base_trees = {};
 
   friend bool operator==(const ChangedPath&, const ChangedPath&) = default;
 };

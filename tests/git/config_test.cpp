@@ -35,7 +35,8 @@ TEST_CASE("the environment chooses and overrides settings as it does for git") {
                     {"GIT_CONFIG_KEY_0", "Core.ExcludesFile"},
                     {"GIT_CONFIG_VALUE_0", files.path("counted")}});
   CHECK(listed() == "gl it sy wo");
-  variables["GIT_CONFIG_PARAMETERS"] = concat("'core.excludesFile'='", replace_all(files.path(odd), "'", "'\\''"), '\'');
+  variables["GIT_CONFIG_PARAMETERS"] =
+      concat("'core.excludesFile'='", replace_all(files.path(odd), "'", "'\\''"), '\'');
   CHECK(listed() == "co gl sy wo");
   variables["GIT_CONFIG_PARAMETERS"] = concat("'include.path=", files.path("system.config"), '\'');
   CHECK(listed() == "co gl it wo");

@@ -101,7 +101,7 @@ TEST_CASE("a shallow clone's boundary keeps its parents, also in a linked work t
 TEST_CASE("a sparse blobless clone, as actions/checkout makes") {
   const TempRepo clone = linked_origin().clone({"--filter=blob:none", "--sparse"});
   CHECK(clone.open().is_partial());
-  CHECK(last_change(clone.open()) == "app/link:l, lib/f");
+  CHECK(last_change(clone.open()) == "app/link:lm, lib/f");
   clone.git({"sparse-checkout", "add", "app"});
   CHECK(last_change(clone.open()) == "app/link<lib/f:l, lib/f");
 }
@@ -122,7 +122,9 @@ TEST_CASE("extensions that do not change how objects are read are allowed, and o
   CHECK(repo.open().work_tree() == repo.path());
   repo.write(".git/config", config + "future = true\n");
   CHECK(failure_of([&] { return repo.open(); }) ==
-        "3: cannot open the repository at '" + repo.path() + "': unsupported extension name extensions.future | list the change with git diff --name-only --no-renames, and pass it to 'ciplan plan --paths-from -'");
+        "3: cannot open the repository at '" + repo.path() +
+            "': unsupported extension name extensions.future | list the change with git diff --name-only --no-renames, "
+            "and pass it to 'ciplan plan --paths-from -'");
 }
 
 TEST_CASE("a SHA-256 repository is refused by name") {

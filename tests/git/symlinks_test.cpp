@@ -4,6 +4,7 @@
 
 #include "git/fixtures.h"
 #include "git/history/diff.h"
+#include "git/objects/budget.h"
 
 namespace ciplan::git {
 namespace {
@@ -29,37 +30,54 @@ std::string after_editing(const std::string& path, MemoryFiles files, const Glob
   return describe(diff_with_links(history.repository(), base, history.tree(files), where));
 }
 
-std::map<std::string, std::string> targets_in(const Repository& repository, const ObjectId& tree,
+std::string change_between(const MemoryFiles& base, const MemoryFiles& head) {
+  MemoryHistory history;
+  return describe(diff_with_links(history.repository(), history.tree(base), history.tree(head)));
+}
+
+// What a fingerprint is given for each path.
+std::map<std::string, std::string> entries_in(const Repository& repository, const ObjectId& tree,
                                               const GlobList* where) {
-  std::map<std::string, std::string> targets;
-  walk_files_and_targets(repository, tree, where,
-                         [&](const TrackedFile& file) { targets.emplace(file.path, file.leads_to); });
-  return targets;
+  std::map<std::string, std::string> entries;
+  walk_files_and_targets(repository, tree, where, [&](const TrackedFile& file) {
+    entries[std::string(file.path)] += concat(static_cast<int>(file.mode), file.id.hex(), file.leads_to);
+  });
+  return entries;
+}
+
+std::string paths_that_differ(std::map<std::string, std::string> one, const std::map<std::string, std::string>& other) {
+  for (const auto& [path, entry] : other) {
+    if (one[path] == entry) one.erase(path);
+  }
+  std::string paths;
+  for (const auto& [path, entry] : one) paths += path + ' ';
+  return paths;
 }
 
 TEST_CASE("a link changes with what it leads to") {
   CHECK(after_editing("b/f", {{"a/l", link_to("../b/./f")}, {"b/f", {}}}) == "a/l<b/f:l, b/f");
   CHECK(after_editing("b/g", {{"a/l", link_to("../b/f")}, {"b/f", {}}}) == "b/g");
   CHECK(after_editing("bb/f", {{"l", link_to("b")}, {"b/f", {}}}) == "bb/f");
-  CHECK(after_editing("b/c/f", {{"l", link_to("b/")}}) == "b/c/f, l<b/c/f:l");
+  CHECK(after_editing("b/c/f", {{"l", link_to("b/")}}) == "b/c/f, l<b/c/f:l, l/c/f<b/c/f");
   CHECK(after_editing("f", {{"l", link_to("m")}, {"m", link_to("f")}}) == "f, l<f:l, m<f:l");
   CHECK(after_editing("m", {{"l", link_to("m")}, {"m", link_to("f")}}) == "l<m:l, m:l");
-  CHECK(after_editing("f", {{"l", link_to("d")}, {"d/e/m", link_to("../../f")}}) == "d/e/m<f:l, f, l<f:l");
-  CHECK(after_editing("f", {{"d/top", link_to("..")}}) == "d/top<f:l, f");
-  CHECK(after_editing("m", {{"l", link_to("m/inside")}, {"m", {"", FileMode::submodule}}}) == "l<m:l, m:m");
+  CHECK(after_editing("f", {{"l", link_to("d")}, {"d/e/m", link_to("../../f")}}) == "d/e/m<f:l, f, l<f:l, l/e/m<f:l");
+  CHECK(after_editing("f", {{"d/top", link_to("..")}}) == "d/top<f:l, d/top/d/top<f:l, d/top/f<f, f");
+  CHECK(after_editing("m", {{"l", link_to("m/inside")}, {"m", {"", FileMode::submodule}}}) == "l<m:lm, m:m");
 }
 
 TEST_CASE("a link through a linked directory follows the real parent, and only its own file") {
   const MemoryFiles files = {{"d", link_to("x/y")}, {"l", link_to("d/../f")}, {"x/f", {}}, {"x/y/g", {}}};
   CHECK(after_editing("x/f", files) == "l<x/f:l, x/f");
   CHECK(after_editing("f", files) == "f");
-  CHECK(after_editing("x/y/g", files) == "d<x/y/g:l, x/y/g");
+  CHECK(after_editing("x/y/g", files) == "d<x/y/g:l, d/g<x/y/g, x/y/g");
 }
 
 TEST_CASE("links that loop or leave the repository lead nowhere") {
   CHECK(after_editing("f", {{"a", link_to("b")}, {"b", link_to("a")}, {"c", link_to("c/c")}}) == "f");
   CHECK(after_editing("f", {{"a", link_to("../f")}, {"b", link_to("/f")}, {"c", link_to("")}}) == "f");
-  CHECK(after_editing("a/f", {{"a/l", link_to("../b")}, {"b/l", link_to("../a")}}) == "a/f, a/l<a/f:l, b/l<a/f:l");
+  CHECK(after_editing("a/f", {{"a/l", link_to("../b")}, {"b/l", link_to("../a")}}) ==
+        "a/f, a/l<a/f:l, a/l/l<a/f:l, a/l/l/f<a/f, a/l/l/l<a/f:l, b/l<a/f:l, b/l/f<a/f, b/l/l<a/f:l, b/l/l/l<a/f:l");
 }
 
 TEST_CASE("a chain is followed for 40 links, as Linux does") {
@@ -82,13 +100,60 @@ TEST_CASE("a link changes when its target is deleted") {
   MemoryHistory history;
   const ObjectId base = history.tree({{"d/f", {}}, {"l", link_to("d/f")}, {"m", link_to("d")}});
   const ObjectId head = history.tree({{"l", link_to("d/f")}, {"m", link_to("d")}});
-  CHECK(describe(diff_with_links(history.repository(), base, head)) == "d/f, l<d/f:l, m<d/f:l");
+  CHECK(describe(diff_with_links(history.repository(), base, head)) == "d/f, l<d/f:l, m<d/f:l, m/f<d/f");
+}
+
+TEST_CASE("the files behind a link change when it is added, removed or retargeted") {
+  const auto with_link_to = [](const std::string& target) {
+    MemoryFiles files = {{"v1/old", {}}, {"v1/same", {}}, {"v2/new", {}}, {"v2/same", {}}};
+    if (!target.empty()) files["l"] = link_to(target);
+    return files;
+  };
+  CHECK(change_between(with_link_to(""), with_link_to("v1")) == "l:l, l/old<l, l/same<l");
+  CHECK(change_between(with_link_to("v1"), with_link_to("")) == "l:l, l/old<l, l/same<l");
+  CHECK(change_between(with_link_to("v1"), with_link_to("v2")) == "l:l, l/new<l, l/old<l, l/same<l");
+  CHECK(change_between(with_link_to("v1/old"), with_link_to("v2/new")) == "l:l");
+  CHECK(change_between({{"d/f", {}}, {"l", link_to("m")}, {"m", link_to("d")}}, {{"d/f", {}}, {"l", link_to("m")}}) ==
+        "l<m:l, l/f<m, m:l, m/f<m");
+}
+
+TEST_CASE("past the budget, a link stands for anything below it") {
+  MemoryHistory history;
+  const ObjectId many = nest_tree(history, history.tree({{std::string(60000, 'f'), {}}}), 6, {"a", "b", "c"});
+  std::string bytes = MemoryHistory::raw_entry(FileMode::directory, "d", many);
+  for (int link = 1; link <= 8; ++link)
+    bytes += MemoryHistory::raw_entry(FileMode::symlink, concat('l', link), history.blob("d"));
+  std::vector<std::string> unknown;
+  walk_files_and_targets(history.repository(), history.raw_object("tree", bytes), nullptr,
+                         [&](const TrackedFile& file) {
+                           if (file.mode == FileMode::submodule) unknown.emplace_back(file.path);
+                         });
+  CHECK(join(unknown, " ") == "l7 l8");
+
+  ChangedPaths changed = {{"d/" + std::string(max_kept_bytes / 4, 'f')}};
+  const ObjectId tree =
+      history.tree({{"d/f", {}}, {"d/l", link_to(".")}, {"l", link_to("d")}, {"m", link_to("d")}, {"n", link_to("d")}});
+  Symlinks::find(history.repository(), tree, nullptr).add_changed(changed);
+  CHECK(changed.back().path == "n");
+  CHECK(changed.back().is_submodule);
+}
+
+TEST_CASE("the directories of a list are marked") {
+  MemoryHistory history;
+  const ObjectId tree = history.tree({{"d/f", {}},
+                                      {"into", link_to("m/x")},
+                                      {"m", {"", FileMode::submodule}},
+                                      {"to-d", link_to("d")},
+                                      {"to-f", link_to("d/f")}});
+  ChangedPaths paths = {{"absent"}, {"d"}, {"d/f"}, {"into"}, {"m"}, {"to-d"}, {"to-f"}};
+  mark_directories(history.repository(), tree, paths);
+  CHECK(describe(paths) == "absent, d:fm, d/f, into:fm, m:fm, to-d:fm, to-f");
 }
 
 TEST_CASE("`where` limits the links that are reported, not those that are followed") {
   const GlobList where = globs_of({"a/", "!a/no"});
   CHECK(after_editing("f", {{"a/l", link_to("../b")}, {"a/no", link_to("../f")}, {"b/m", link_to("../f")}}, &where) ==
-        "a/l<f:l, f");
+        "a/l<f:l, a/l/m<f:l, f");
 }
 
 TEST_CASE("the search for links reads no more than it must") {
@@ -117,7 +182,7 @@ TEST_CASE("a link that has not been fetched changes with anything, as do those t
   REQUIRE(links.unreadable().size() == 1);
   CHECK(links.unreadable()[0].path == "b/lost");
   CHECK(links.unreadable()[0].blob == blob);
-  CHECK(describe(diff_with_links(repository, base, head, &where)) == "a/chain:l, a/dir:l, f");
+  CHECK(describe(diff_with_links(repository, base, head, &where)) == "a/chain:lm, a/dir:l, a/dir/lost:lm, f");
   CHECK(diff_with_links(repository, head, head).empty());
   CHECK(failure_of([&] { return read_file_at(repository, head, "a/chain"); }) ==
         concat("not fetched: blob ", blob.hex(),
@@ -161,25 +226,25 @@ TEST_CASE("walk_files_and_targets gives links last, with targets only in `where`
   CHECK(join(seen, " ") == "c0 a0 b32");
 }
 
-TEST_CASE("thousands of links that all lead to each other cost one read a tree") {
+TEST_CASE("hundreds of links that all lead to each other cost one read a tree") {
   MemoryHistory history;
   MemoryFiles files;
-  for (int index = 0; index < 5000; ++index) files[concat("d", index % 50, "/l", index)] = link_to("..");
+  for (int index = 0; index < 200; ++index) files[concat("d", index % 50, "/l", index)] = link_to("..");
   const ObjectId tree = history.tree(files);
   ChangedPaths changed = {{"f"}};
   Symlinks::find(history.repository(), tree, nullptr).add_changed(changed);
-  CHECK(changed.size() == 5001);
-  CHECK(history.reads() == (2 * 51) + 1);  // To search and to look up, and the links' one text.
+  CHECK(changed.size() == 1 + (200 * (2 + 200)));  // Each link, and through it the file and every link.
+  CHECK(history.reads() == (2 * 51) + 1);          // To search and to look up, and the links' one text.
 }
 
-TEST_CASE("property: a link is added to a diff exactly when its leads_to differs") {
+TEST_CASE("property: a path is in a diff exactly when what a fingerprint is given for it differs") {
   const std::vector<std::string> names = {"a", "b", "c", "a.b"};
   const std::vector<std::string> steps = {"a", "b", "c", "a.b", "..", "..", "."};
   const GlobList some = globs_of({"a/", "*/b", "c"});
   MemoryHistory history(MemoryHistory::Clone::partial);
   const Repository& repository = history.repository();
-  size_t added = 0;
-  size_t left = 0;
+  size_t links = 0;
+  size_t behind_links = 0;
   for (uint32_t seed = 0; seed < 1000; ++seed) {
     Dice dice(seed);
     MemoryFiles files;
@@ -195,25 +260,21 @@ TEST_CASE("property: a link is added to a diff exactly when its leads_to differs
       return history.tree(files);
     };
     const ObjectId base = edit(20);
-    const MemoryFiles base_files = files;
     const ObjectId head = edit(dice.below(3));
     if (dice.below(3) == 0) history.forget(history.blob(dice.path(steps, 1)));
     const GlobList* where = dice.below(2) == 0 ? &some : nullptr;
 
     const ChangedPaths changed = diff_with_links(repository, base, head, where);
-    const auto before = targets_in(repository, base, where);
-    const auto after = targets_in(repository, head, where);
-    CAPTURE(seed);
-    REQUIRE(std::ranges::is_sorted(changed, {}, &ChangedPath::path));
-    for (const auto& [path, file] : files) {
-      if (file.mode != FileMode::symlink || !base_files.contains(path) || base_files.at(path) != file) continue;
-      const bool is_added = std::ranges::count(changed, path, &ChangedPath::path) == 1;
-      REQUIRE(is_added == (before.at(path) != after.at(path)));
-      ++(is_added ? added : left);
+    std::string paths;
+    for (const ChangedPath& path : changed) {
+      paths += path.path + ' ';
+      if (!path.through.empty()) ++(files.contains(path.path) ? links : behind_links);
     }
+    CAPTURE(seed);
+    REQUIRE(paths == paths_that_differ(entries_in(repository, base, where), entries_in(repository, head, where)));
   }
-  CHECK(added > 200);
-  CHECK(left > 1000);
+  CHECK(links > 200);
+  CHECK(behind_links > 200);
 }
 
 }  // namespace

@@ -106,11 +106,12 @@ TEST_CASE("links are followed as they are on disk") {
   repo.symlink("second", "a");
   repo.commit();
   repo.write("a/new", "");
-  CHECK(uncommitted(repo) == "a/new, second<a/new:l");
+  CHECK(uncommitted(repo) == "a/new, second<a/new:l, second/new<a/new");
   repo.symlink("second", "b");
   ChangedPaths changed = {{"b/f"}};
   Symlinks::find_in_work_tree(repo.open(), nullptr).add_changed(changed);
-  CHECK(describe(changed) == "b/f, first<b/f:l, second<b/f:l");
+  CHECK(describe(changed) == "b/f, first<b/f:l, second<b/f:l, second/f<b/f");
+  CHECK(uncommitted(repo) == "a/new, first<second:l, second:l, second/f<second");
 }
 
 TEST_CASE("files outside a sparse checkout are not deleted") {
@@ -127,7 +128,7 @@ TEST_CASE("files outside a sparse checkout are not deleted") {
 
   const TempRepo blobless = origin.clone({"--sparse", "--filter=blob:none"});
   blobless.write("out/f", "brought back");
-  CHECK(uncommitted(blobless) == "out/f, out/link:l");
+  CHECK(uncommitted(blobless) == "out/f, out/link:lm");
 }
 
 TEST_CASE("an index that libgit2 cannot read is named") {

@@ -71,6 +71,7 @@ ChangedPaths diff_trees(const Repository& repository, const std::optional<Object
                TreeEntry{FileMode::directory, head_tree}, 0);
   ChangedPaths changed = diff.take();
   sort_and_unite(changed);  // Some tools write trees that are out of order.
+  note_base_tree(changed, base_tree);
   return changed;
 }
 
@@ -78,6 +79,12 @@ ChangedPath changed_path(std::string path, std::optional<FileMode> base, std::op
   const auto is = [&](FileMode mode) { return base == mode || head == mode; };
   return {std::move(path), is(FileMode::file) || is(FileMode::executable), is(FileMode::symlink),
           is(FileMode::submodule)};
+}
+
+void note_base_tree(ChangedPaths& changed, const std::optional<ObjectId>& base_tree) {
+  for (ChangedPath& path : changed) {
+    if (base_tree && path.is_symlink) path.base_trees.push_back(*base_tree);
+  }
 }
 
 void sort_and_unite(ChangedPaths& changed) {
@@ -93,6 +100,7 @@ void sort_and_unite(ChangedPaths& changed) {
     kept.is_file = kept.is_file || next.is_file;
     kept.is_symlink = kept.is_symlink || next.is_symlink;
     kept.is_submodule = kept.is_submodule || next.is_submodule;
+    kept.base_trees.insert(kept.base_trees.end(), next.base_trees.begin(), next.base_trees.end());
     if (next.through.empty()) kept.through.clear();
   }
   changed = std::move(united);

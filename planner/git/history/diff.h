@@ -16,6 +16,9 @@ ChangedPaths diff_trees(const Repository& repository, const std::optional<Object
 // A changed path, from what it is on each side. A side where it is absent has no mode.
 ChangedPath changed_path(std::string path, std::optional<FileMode> base, std::optional<FileMode> head);
 
+// Fills `base_trees` for the symlinks of a diff.
+void note_base_tree(ChangedPaths& changed, const std::optional<ObjectId>& base_tree);
+
 // Sorts by path, and makes one entry of those that share a path: for uniting diffs.
 void sort_and_unite(ChangedPaths& changed);
 

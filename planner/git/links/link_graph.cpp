@@ -15,22 +15,21 @@ class LinkSearch {
   LinkSearch(LinkSource& source, PathTable& paths, const GlobList* where)
       : source_(source), paths_(paths), resolver_(source, paths), where_(where) {}
 
-  void add_if_wanted(const TrackedFile& link) {
-    if (is_wanted(link.path)) add(link);
+  void add_if_wanted(std::string_view path) {
+    if (is_wanted(path)) add(path);
   }
 
   void find_wanted() {
-    if (where_ != nullptr && where_->empty()) return;
-    source_.find_links(
-        "", source_.top(),
-        [&](std::string_view directory) { return where_ == nullptr || where_->may_match_below(directory); },
-        [&](const TrackedFile& link) { add_if_wanted(link); });
+    source_.walk("", source_.top(),
+                 {.visit = [&](const TrackedFile& link) { add_if_wanted(link.path); },
+                  .enter = [&](std::string_view below) { return where_ == nullptr || where_->may_match_below(below); },
+                  .links_only = true});
   }
 
-  std::vector<LinkGraph::Link> follow_all() {
+  std::vector<LinkGraph::Symlink> follow_all() {
     size_t next = 0;
     while (next < links_.size()) {  // The list grows meanwhile.
-      LinkGraph::Link& link = links_[next++];
+      LinkGraph::Symlink& link = links_[next++];
       link.route = resolver_.follow_link(link.path);
       const std::optional<PathId> end = link.route.end;
       if (where_ != nullptr && end && paths_[*end].is(FileMode::directory)) find_below(*end);
@@ -41,9 +40,9 @@ class LinkSearch {
  private:
   [[nodiscard]] bool is_wanted(std::string_view path) const { return where_ == nullptr || where_->matches(path); }
 
-  void add(const TrackedFile& link) {
-    const PathId path = resolver_.locate(link.path);
-    if (added_.insert(path).second) links_.push_back({path, is_wanted(link.path)});
+  void add(std::string_view path) {
+    const PathId id = resolver_.locate(path);
+    if (paths_[id].is(FileMode::symlink) && added_.insert(id).second) links_.push_back({id, is_wanted(path)});
   }
 
   void find_below(PathId directory) {
@@ -52,9 +51,10 @@ class LinkSearch {
       if (above == PathTable::top) break;
     }
     const PathTable::Node& node = paths_[directory];
-    source_.find_links(
-        node.path, *node.entry, [&](std::string_view below) { return !searched_.contains(below); },
-        [&](const TrackedFile& link) { add(link); });
+    source_.walk(node.path, *node.entry,
+                 {.visit = [&](const TrackedFile& link) { add(link.path); },
+                  .enter = [&](std::string_view below) { return !searched_.contains(below); },
+                  .links_only = true});
     searched_.insert(node.path);
   }
 
@@ -62,7 +62,7 @@ class LinkSearch {
   PathTable& paths_;
   PathResolver resolver_;
   const GlobList* where_;
-  std::vector<LinkGraph::Link> links_;
+  std::vector<LinkGraph::Symlink> links_;
   std::unordered_set<PathId> added_;
   std::unordered_set<std::string_view> searched_;  // Directories whose links are all known.
 };
@@ -72,7 +72,7 @@ void hash_entry(Sha256& hash, const PathTable::Node& node) {
 }
 
 // Passes each cause on to the nodes that lead to it, nearest first.
-void spread_causes(const Graph& reversed, std::vector<size_t>& causes, bool unknown) {
+void pass_causes_back(const Graph& reversed, std::vector<size_t>& causes, bool unknown) {
   std::vector<uint32_t> reached;
   for (uint32_t node = 0; node < reversed.size(); ++node) {
     if (unknown ? causes[node] == LinkGraph::unknown_cause : causes[node] < LinkGraph::unknown_cause) {
@@ -91,33 +91,33 @@ void spread_causes(const Graph& reversed, std::vector<size_t>& causes, bool unkn
 
 }  // namespace
 
-LinkGraph::LinkGraph(LinkSource& source, const GlobList* where, const std::vector<TrackedFile>* known)
-    : paths_(source.top()) {
-  LinkSearch search(source, paths_, where);
+LinkGraph::LinkGraph(std::unique_ptr<LinkSource> source, const GlobList* where, const std::vector<std::string>* known)
+    : source_(std::move(source)), paths_(source_->top()) {
+  LinkSearch search(*source_, paths_, where);
   if (known == nullptr) {
     search.find_wanted();
   } else {
-    for (const TrackedFile& link : *known) search.add_if_wanted(link);
+    for (const std::string& link : *known) search.add_if_wanted(link);
   }
   links_ = search.follow_all();
   connect();
 }
 
 void LinkGraph::connect() {
-  const auto path_of = [&](PathId id) -> const std::string& { return paths_[id].path; };
-  std::ranges::sort(links_, {}, [&](const Link& link) -> const std::string& { return path_of(link.path); });
+  const auto text_of = [&](PathId id) -> const std::string& { return paths_[id].path; };
+  std::ranges::sort(links_, {}, [&](const Symlink& link) -> const std::string& { return text_of(link.path); });
 
   std::vector<PathId> members;
   members.reserve(links_.size());
   std::vector<bool> holds_links(paths_.size());
-  for (const Link& link : links_) members.push_back(link.path);
-  for (const Link& link : links_) {
+  for (const Symlink& link : links_) members.push_back(link.path);
+  for (const Symlink& link : links_) {
     for (PathId above = paths_[link.path].parent; !holds_links[above]; above = paths_[above].parent) {
       holds_links[above] = true;
       members.push_back(above);
     }
   }
-  std::ranges::sort(std::span(members).subspan(links_.size()), {}, path_of);
+  std::ranges::sort(std::span(members).subspan(links_.size()), {}, text_of);
 
   node_count_ = members.size();
   std::vector<uint32_t> node_of(paths_.size());
@@ -129,35 +129,52 @@ void LinkGraph::connect() {
   }
 }
 
-std::vector<size_t> LinkGraph::find_causes(const ChangedPaths& changed) const {
-  std::vector<size_t> changed_at(paths_.size(), no_cause);
-  std::vector<size_t> changed_below(paths_.size(), no_cause);
+size_t LinkGraph::first_link_from(std::string_view path) const {
+  const auto text_of = [&](const Symlink& link) -> std::string_view { return paths_[link.path].path; };
+  return static_cast<size_t>(std::ranges::lower_bound(links_, path, {}, text_of) - links_.begin());
+}
+
+std::optional<size_t> LinkGraph::find(std::string_view path) const {
+  const size_t link = first_link_from(path);
+  return link < links_.size() && path_of(link) == path ? std::optional(link) : std::nullopt;
+}
+
+std::pair<size_t, size_t> LinkGraph::links_below(std::string_view directory) const {
+  if (directory.empty()) return {0, links_.size()};
+  return {first_link_from(concat(directory, '/')), first_link_from(concat(directory, '0'))};  // '0' follows '/'.
+}
+
+LinkGraph::Causes LinkGraph::find_causes(const ChangedPaths& changed) const {
+  std::vector<PathChanges> of_path(paths_.size());
   for (size_t index = 0; index < changed.size(); ++index) {
     std::optional<PathId> at = PathTable::top;
+    size_t prefix_size = 0;
     for (const std::string_view name : split(changed[index].path, '/')) {
-      changed_below[*at] = std::min(changed_below[*at], index);
+      PathChanges& above = of_path[*at];
+      above = {above.at, std::min(above.first_below, index), index + 1, prefix_size};
+      prefix_size += name.size() + 1;
       at = paths_.find(*at, name);
       if (!at) break;
     }
-    if (at) changed_at[*at] = index;
+    if (at) of_path[*at].at = index;
   }
 
   std::vector<size_t> causes(node_count_, no_cause);
   for (size_t node = 0; node < links_.size(); ++node) {
     const Route& route = links_[node].route;
     size_t& cause = causes[node];
-    for (const PathId passed : route.passed) cause = std::min(cause, changed_at[passed]);
-    if (cause == no_cause && route.end) cause = changed_below[*route.end];
+    for (const PathId passed : route.passed) cause = std::min(cause, of_path[passed].at);
+    if (cause == no_cause && route.end) cause = of_path[*route.end].first_below;
     if (cause == no_cause && route.unreadable && !changed.empty()) cause = unknown_cause;
   }
 
   std::vector<Graph::Edge> backwards = edges_;
   for (Graph::Edge& edge : backwards) std::swap(edge.from, edge.to);
   const Graph reversed(node_count_, backwards);
-  spread_causes(reversed, causes, false);
-  spread_causes(reversed, causes, true);
+  pass_causes_back(reversed, causes, false);
+  pass_causes_back(reversed, causes, true);
   causes.resize(links_.size());
-  return causes;
+  return {std::move(of_path), std::move(causes)};
 }
 
 std::vector<Digest> LinkGraph::digests() const {

@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "git/objects/tree_reader.h"
 #include "git/worktree/work_files.h"
 #include "support/paths.h"
 
@@ -53,8 +52,8 @@ class TreeSource : public LinkSource {
     return targets_.read(entry.id);
   }
 
-  void find_links(std::string_view directory, const TreeEntry& entry, const Enter& enter, const Visit& visit) override {
-    walks_.walk(entry.id, directory, {visit, enter, true});
+  void walk(std::string_view directory, const TreeEntry& entry, const TreeReader::Walk& how) override {
+    walks_.walk(entry.id, directory, how);
   }
 
  private:
@@ -107,11 +106,11 @@ class WorkTreeSource : public LinkSource {
     return disk_targets_.emplace_back(std::move(*on_disk));
   }
 
-  void find_links(std::string_view directory, const TreeEntry& /*entry*/, const Enter& /*enter*/,
-                  const Visit& visit) override {
+  void walk(std::string_view directory, const TreeEntry& /*entry*/, const TreeReader::Walk& how) override {
     const std::string prefix = directory.empty() ? "" : std::string(directory) + '/';
     for (auto file = files_.lower_bound(prefix); file != files_.end() && file->first.starts_with(prefix); ++file) {
-      if (file->second.mode == FileMode::symlink) visit({file->first, FileMode::symlink, file->second.id});
+      if (!how.links_only || file->second.mode == FileMode::symlink)
+        how.visit({file->first, file->second.mode, file->second.id});
     }
   }
 

@@ -1,23 +1,18 @@
 // Where symlinks are followed: in a commit, or in the work tree. Private to this folder.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "git/objects/handles.h"
-#include "git/objects/tree.h"
+#include "git/objects/tree_reader.h"
 
 namespace ciplan::git {
 
 // Each function is given a path, and the entry that this source has there.
 class LinkSource {
  public:
-  using Enter = std::function<bool(std::string_view directory)>;
-  using Visit = std::function<void(const TrackedFile&)>;
-
   virtual ~LinkSource() = default;
 
   [[nodiscard]] virtual TreeEntry top() const = 0;
@@ -27,9 +22,8 @@ class LinkSource {
   // Nothing if it has not been fetched. The view lasts as long as the source.
   virtual std::optional<std::string_view> read_target(std::string_view link, const TreeEntry& entry) = 0;
 
-  // Visits the links below a directory. It may leave out a directory that `enter` refuses.
-  virtual void find_links(std::string_view directory, const TreeEntry& entry, const Enter& enter,
-                          const Visit& visit) = 0;
+  // Visits what is below a directory. It need not leave out a directory that `enter` refuses.
+  virtual void walk(std::string_view directory, const TreeEntry& entry, const TreeReader::Walk& how) = 0;
 };
 
 std::unique_ptr<LinkSource> links_in_tree(const Repository& repository, const ObjectId& tree);

@@ -61,6 +61,8 @@ Route PathResolver::follow_path(std::string_view path) {
 
 Route PathResolver::follow_link(PathId link) { return follow(link, std::nullopt); }
 
+// Takes one name at a time from a stack of texts. Meeting a link pushes its text and steps back to its directory, so
+// `..` means the real parent, and the rest of the outer text goes on from wherever the link ends.
 Route PathResolver::follow(PathId start, std::optional<std::string_view> text) {
   Route route;
   std::vector<std::string_view> texts;

@@ -1,13 +1,13 @@
 #include "git/links/symlinks.h"
 
 #include <algorithm>
-#include <deque>
 #include <iterator>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "git/history/diff.h"
-#include "git/links/link_graph.h"
+#include "git/links/linked_files.h"
 #include "git/objects/objects.h"
 
 namespace ciplan::git {
@@ -30,9 +30,25 @@ std::optional<FileAtPath> read_file_at(const Repository& repository, const Objec
   return file;
 }
 
-Symlinks::Symlinks(std::shared_ptr<const LinkGraph> graph) : graph_(std::move(graph)) {
+void mark_directories(const Repository& repository, const ObjectId& tree, ChangedPaths& paths) {
+  const std::unique_ptr<LinkSource> source = links_in_tree(repository, tree);
+  for (ChangedPath& changed : paths) {
+    PathTable table(source->top());  // One for each path: a long list must not use up the budget.
+    PathResolver resolver(*source, table);
+    const PathId path = resolver.locate(changed.path);
+    const Route route = table[path].is(FileMode::symlink) ? resolver.follow_link(path) : Route{{path}, path, {}};
+    const auto is_submodule = [&](PathId passed) { return table[passed].is(FileMode::submodule); };
+    changed.is_submodule = changed.is_submodule || route.unreadable ||
+                           std::ranges::any_of(route.passed, is_submodule) ||
+                           (route.end && table[*route.end].is(FileMode::directory));
+  }
+}
+
+Symlinks::Symlinks(const Repository& repository, std::shared_ptr<const LinkGraph> graph, const GlobList* where)
+    : repository_(&repository), graph_(std::move(graph)) {
+  if (where != nullptr) where_ = *where;
   std::map<std::string_view, ObjectId> blobs;
-  for (const LinkGraph::Link& link : graph_->links()) {
+  for (const LinkGraph::Symlink& link : graph_->links()) {
     if (!link.route.unreadable) continue;
     const PathTable::Node& node = graph_->paths()[*link.route.unreadable];
     blobs.emplace(node.path, node.entry->id);
@@ -42,58 +58,74 @@ Symlinks::Symlinks(std::shared_ptr<const LinkGraph> graph) : graph_(std::move(gr
 
 Symlinks Symlinks::find(const Repository& repository, const ObjectId& tree, const GlobList* where) {
   if (where != nullptr && where->empty()) return {};
-  return Symlinks(std::make_shared<const LinkGraph>(*links_in_tree(repository, tree), where));
+  return {repository, std::make_shared<const LinkGraph>(links_in_tree(repository, tree), where), where};
 }
 
 Symlinks Symlinks::find_in_work_tree(const Repository& repository, const GlobList* where) {
   if (where != nullptr && where->empty()) return {};
-  return Symlinks(std::make_shared<const LinkGraph>(*links_in_work_tree(repository), where));
+  return {repository, std::make_shared<const LinkGraph>(links_in_work_tree(repository), where), where};
 }
 
 void Symlinks::add_changed(ChangedPaths& changed) const {
   sort_and_unite(changed);
-  if (!graph_ || graph_->links().empty() || changed.empty()) return;
-  const std::vector<size_t> causes = graph_->find_causes(changed);
+  if (!graph_ || changed.empty()) return;
   ChangedPaths added;
-  for (size_t index = 0; index < causes.size(); ++index) {
-    const LinkGraph::Link& link = graph_->links()[index];
-    const std::string& path = graph_->paths()[link.path].path;
-    if (!link.is_wanted || causes[index] == LinkGraph::no_cause) continue;
-    if (std::ranges::binary_search(changed, path, {}, &ChangedPath::path)) continue;
-    added.push_back(changed_path(path, FileMode::symlink, FileMode::symlink));
-    if (causes[index] != LinkGraph::unknown_cause) added.back().through = changed[causes[index]].path;
+  if (!graph_->links().empty()) {
+    const LinkGraph::Causes causes = graph_->find_causes(changed);
+    for (size_t link = 0; link < causes.of_link.size(); ++link) {
+      const size_t cause = causes.of_link[link];
+      if (!graph_->links()[link].is_wanted || cause == LinkGraph::no_cause) continue;
+      added.push_back(changed_path(graph_->path_of(link), FileMode::symlink, FileMode::symlink));
+      if (cause != LinkGraph::unknown_cause) added.back().through = changed[cause].path;
+    }
+    LinkedFiles(*graph_).add_changed(changed, causes, added);
   }
-  const auto first_added =
-      changed.insert(changed.end(), std::make_move_iterator(added.begin()), std::make_move_iterator(added.end()));
-  std::ranges::inplace_merge(changed, first_added, {}, &ChangedPath::path);
+  add_behind_former_links(changed, added);
+  changed.insert(changed.end(), std::make_move_iterator(added.begin()), std::make_move_iterator(added.end()));
+  sort_and_unite(changed);
+}
+
+// A link that changed takes away the files that it led to. The base needs no search: its links are among the head's
+// and the changed paths.
+void Symlinks::add_behind_former_links(const ChangedPaths& changed, ChangedPaths& added) const {
+  std::set<ObjectId> base_trees;
+  std::vector<std::string> links;
+  for (const ChangedPath& path : changed) {
+    base_trees.insert(path.base_trees.begin(), path.base_trees.end());
+    if (path.is_symlink) links.push_back(path.path);
+  }
+  if (base_trees.empty()) return;
+  for (size_t link = 0; link < graph_->links().size(); ++link) links.push_back(graph_->path_of(link));
+  for (const ObjectId& tree : base_trees) {
+    const LinkGraph base(links_in_tree(*repository_, tree), where_ ? &*where_ : nullptr, &links);
+    LinkedFiles(base).add_changed(changed, base.find_causes(changed), added);
+  }
 }
 
 void walk_files_and_targets(const Repository& repository, const ObjectId& tree, const GlobList* where,
                             const std::function<void(const TrackedFile&)>& visit) {
-  std::deque<std::string> link_paths;
-  std::vector<TrackedFile> links;
+  std::vector<std::string> links;
+  std::vector<ObjectId> texts;
   PathBudget budget(max_link_paths, max_kept_bytes, "symlinks");
   walk_files(repository, tree, [&](const TrackedFile& file) {
     if (file.mode == FileMode::symlink) {
       budget.spend(file.path.size());
-      links.push_back({link_paths.emplace_back(file.path), file.mode, file.id});
+      links.emplace_back(file.path);
+      texts.push_back(file.id);
     } else {
       visit(file);
     }
   });
   if (links.empty()) return;
 
-  const LinkGraph graph(*links_in_tree(repository, tree), where, &links);
+  const LinkGraph graph(links_in_tree(repository, tree), where, &links);
   const std::vector<Digest> digests = graph.digests();
-  const auto path_of = [&](const LinkGraph::Link& link) -> std::string_view { return graph.paths()[link.path].path; };
-  for (TrackedFile& link : links) {
-    const auto followed = std::ranges::lower_bound(graph.links(), link.path, {}, path_of);
-    if (followed != graph.links().end() && followed->is_wanted && path_of(*followed) == link.path) {
-      const Digest& digest = digests[static_cast<size_t>(followed - graph.links().begin())];
-      link.leads_to = {reinterpret_cast<const char*>(digest.data()), digest.size()};
-    }
-    visit(link);
+  for (size_t index = 0; index < links.size(); ++index) {
+    const std::optional<size_t> link = graph.find(links[index]);
+    const bool is_followed = link && graph.links()[*link].is_wanted;
+    visit({links[index], FileMode::symlink, texts[index], is_followed ? as_text(digests[*link]) : ""});
   }
+  LinkedFiles(graph).list(digests, visit);
 }
 
 }  // namespace ciplan::git

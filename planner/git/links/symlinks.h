@@ -1,4 +1,5 @@
-// A symlink counts as changed when what it leads to changed: through chains, and through directories.
+// A symlink counts as changed when what it leads to changed: through chains, and through directories. So do the
+// files behind a link to a directory, by the paths that they have through it.
 // Wherever a function takes `where`, it says which links are looked for; null means all.
 #pragma once
 
@@ -23,9 +24,13 @@ struct FileAtPath {
 // Follows links, also to directories. Nothing if the path does not lead to a file in this tree.
 std::optional<FileAtPath> read_file_at(const Repository& repository, const ObjectId& tree, std::string_view path);
 
+// For a list that does not say what its paths are: sets `is_submodule` on each that in this tree is a directory or a
+// submodule, or a link that leads, or may lead, to one. It reads only the trees on the way, each once.
+void mark_directories(const Repository& repository, const ObjectId& tree, ChangedPaths& paths);
+
 class LinkGraph;
 
-// The links of the head. It keeps no reference to the repository or to `where`.
+// The links of the head. It keeps a reference to the repository, and none to `where`.
 class Symlinks {
  public:
   Symlinks() = default;  // None.
@@ -35,8 +40,8 @@ class Symlinks {
   // The links as they are on disk, staged or not.
   static Symlinks find_in_work_tree(const Repository& repository, const GlobList* where);
 
-  // Adds the links that lead to a changed path, and sorts the list. `through` is that path, or empty for a
-  // link that is added only because it, or one that it leads to, is unreadable.
+  // Adds the links that lead to a changed path and what changed behind links, and sorts the list. `through` is empty
+  // for a path that is added only because it, or a link that it leads to, is unreadable.
   void add_changed(ChangedPaths& changed) const;
 
   struct Unreadable {
@@ -48,14 +53,19 @@ class Symlinks {
   [[nodiscard]] const std::vector<Unreadable>& unreadable() const { return unreadable_; }
 
  private:
-  explicit Symlinks(std::shared_ptr<const LinkGraph> graph);
+  Symlinks(const Repository& repository, std::shared_ptr<const LinkGraph> graph, const GlobList* where);
 
+  void add_behind_former_links(const ChangedPaths& changed, ChangedPaths& added) const;
+
+  const Repository* repository_ = nullptr;
+  std::optional<GlobList> where_;
   std::shared_ptr<const LinkGraph> graph_;
   std::vector<Unreadable> unreadable_;
 };
 
-// As `walk_files`, but the symlinks come last, and those in `where` have `leads_to`. For a link that is the
-// same in two commits, that differs exactly when `add_changed` adds the link to their diff.
+// As `walk_files`, but then come the symlinks, with `leads_to` for those in `where`, and last the files behind those,
+// whose ids name no object. What is given for a path differs between two commits exactly when their diff has the path
+// after `add_changed`.
 void walk_files_and_targets(const Repository& repository, const ObjectId& tree, const GlobList* where,
                             const std::function<void(const TrackedFile&)>& visit);
 

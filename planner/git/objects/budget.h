@@ -15,6 +15,9 @@ constexpr size_t max_link_paths = 1'000'000;  // Symlinks, and the distinct path
 constexpr size_t max_link_steps = 10'000'000;
 constexpr size_t max_kept_bytes = size_t{256} << 20U;  // Of changed paths, and again of the paths of links.
 
+// Paths seen through linked directories. Past this nothing is refused: a link then stands for anything below it.
+constexpr size_t max_linked_paths = 1'000'000;
+
 // As in Linux. A link that passes one of these leads nowhere.
 constexpr size_t max_link_hops = 40;
 constexpr size_t max_link_target_bytes = 4096;

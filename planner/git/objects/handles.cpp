@@ -20,7 +20,8 @@ void start_library() {
     // Most of these do not change how objects are read. `objectformat` and `refstorage` are let in so
     // that the refusal can name them.
     std::array extensions = {"compatobjectformat", "noop-v1",    "objectformat",      "partialclone",
-                             "preciousobjects",    "refstorage", "relativeworktrees", "submodulepathconfig", "worktreeconfig"};
+                             "preciousobjects",    "refstorage", "relativeworktrees", "submodulepathconfig",
+                             "worktreeconfig"};
     check(git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size()), "set up libgit2");
     git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);             // See ownership.h.
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);  // Object::find checks it, and faster.

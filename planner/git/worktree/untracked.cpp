@@ -68,7 +68,8 @@ class UntrackedSearch {
       const std::string name = entry->path().filename();
       std::error_code gone;
       const bool is_file = entry->is_symlink(gone) || entry->is_regular_file(gone);
-      if (name != ".git" && (is_file || entry->is_directory(gone))) entries.emplace_back(join_path(directory, name), !is_file);
+      if (name != ".git" && (is_file || entry->is_directory(gone)))
+        entries.emplace_back(join_path(directory, name), !is_file);
     }
     if (failure) throw Error(Exit::environment, concat("cannot read ", in_quotes(directory), ": ", failure.message()));
     return entries;

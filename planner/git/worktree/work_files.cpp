@@ -72,8 +72,7 @@ class WorkScan {
   void compare_with_disk() {
     git_diff_options options = {};
     git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
-    options.flags = GIT_DIFF_INCLUDE_TYPECHANGE |
-                    GIT_DIFF_INCLUDE_UNREADABLE | GIT_DIFF_SKIP_BINARY_CHECK;
+    options.flags = GIT_DIFF_INCLUDE_TYPECHANGE | GIT_DIFF_INCLUDE_UNREADABLE | GIT_DIFF_SKIP_BINARY_CHECK;
     options.ignore_submodules = GIT_SUBMODULE_IGNORE_UNTRACKED;
     Owned<git_diff, git_diff_free> diff;
     check(git_diff_index_to_workdir(Out(diff), handles_.repository.get(), index_.get(), &options),

@@ -27,6 +27,7 @@ ChangedPaths diff_work_tree(const Repository& repository, const std::optional<Ob
   if (base_tree) walk_files(repository, *base_tree, compare);
   for (const auto& [path, file] : unmatched) changed.push_back(changed_path(path, std::nullopt, file.mode));
   sort_and_unite(changed);
+  note_base_tree(changed, base_tree);
   return changed;
 }
 
