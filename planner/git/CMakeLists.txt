@@ -1,6 +1,8 @@
+find_package(Threads REQUIRED)
+
 ciplan_folder(git
   USES support
-  LIBRARIES library::libgit2 library::nettle library::zlib
+  LIBRARIES library::libgit2 library::nettle library::zlib Threads::Threads
   SOURCES
     config.cpp
     history/default_branch.cpp

@@ -150,6 +150,30 @@ TEST_CASE("the directories of a list are marked") {
   CHECK(describe(paths) == "absent, d:fm, d/f, into:fm, m:fm, to-d:fm, to-f");
 }
 
+TEST_CASE("a search that starts before the map is known gives what the plain one does") {
+  const TempRepo repo;
+  repo.write("f", "");
+  repo.symlink("a/l", "../f");
+  repo.symlink("b/l", "../f");
+  repo.write("b/g", "");
+  repo.commit();
+  const Repository repository = repo.open();
+  const auto changed_with = [&](const GlobList* where) {
+    ChangedPaths changed = {{"f"}};
+    SymlinkSearch(repository, repo.tree()).finish(where).add_changed(changed);
+    return describe(changed);
+  };
+  const GlobList only_a = globs_of({"a/"});
+  const GlobList none;
+  CHECK(changed_with(nullptr) == "a/l<f:l, b/l<f:l, f");
+  CHECK(changed_with(&none) == "f");
+  const ObjectId lost = repo.id("HEAD:b");
+  repo.remove(loose_path(lost));
+  CHECK(changed_with(&only_a) == "a/l<f:l, f");
+  CHECK(failure_of([&] { return changed_with(nullptr); }) ==
+        damage("tree " + lost.hex() + " is missing, or its pack is corrupt"));
+}
+
 TEST_CASE("`where` limits the links that are reported, not those that are followed") {
   const GlobList where = globs_of({"a/", "!a/no"});
   CHECK(after_editing("f", {{"a/l", link_to("../b")}, {"a/no", link_to("../f")}, {"b/m", link_to("../f")}}, &where) ==

@@ -102,6 +102,29 @@ void Symlinks::add_behind_former_links(const ChangedPaths& changed, ChangedPaths
   }
 }
 
+SymlinkSearch::SymlinkSearch(const Repository& repository, const ObjectId& tree)
+    : repository_(repository), tree_(tree) {
+  // With `deferred`, the search runs in `finish` where no thread can be started.
+  links_ = std::async(std::launch::async | std::launch::deferred, [this] {
+    std::vector<std::string> links;
+    PathBudget budget(max_link_paths, max_kept_bytes, "symlinks");
+    const auto keep = [&](const TrackedFile& link) {
+      budget.spend(link.path.size());
+      links.emplace_back(link.path);
+    };
+    TreeReader(repository_).walk(tree_, "", {keep, [&](std::string_view) { return !is_stopped_; }, true});
+    return links;
+  });
+}
+
+Symlinks SymlinkSearch::finish(const GlobList* where) {
+  // A map that narrows the search must not wait for the other trees, nor fail on them.
+  if (where != nullptr) is_stopped_ = true;
+  if (is_stopped_ || !links_.valid()) return Symlinks::find(repository_, tree_, where);
+  const std::vector<std::string> links = links_.get();
+  return {repository_, std::make_shared<const LinkGraph>(links_in_tree(repository_, tree_), nullptr, &links), nullptr};
+}
+
 void walk_files_and_targets(const Repository& repository, const ObjectId& tree, const GlobList* where,
                             const std::function<void(const TrackedFile&)>& visit) {
   std::vector<std::string> links;

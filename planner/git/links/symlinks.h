@@ -3,7 +3,9 @@
 // Wherever a function takes `where`, it says which links are looked for; null means all.
 #pragma once
 
+#include <atomic>
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -53,6 +55,8 @@ class Symlinks {
   [[nodiscard]] const std::vector<Unreadable>& unreadable() const { return unreadable_; }
 
  private:
+  friend class SymlinkSearch;
+
   Symlinks(const Repository& repository, std::shared_ptr<const LinkGraph> graph, const GlobList* where);
 
   void add_behind_former_links(const ChangedPaths& changed, ChangedPaths& added) const;
@@ -61,6 +65,25 @@ class Symlinks {
   std::optional<GlobList> where_;
   std::shared_ptr<const LinkGraph> graph_;
   std::vector<Unreadable> unreadable_;
+};
+
+// `Symlinks::find` in two halves, so that the trees are read on another thread while the map is loaded. Meanwhile the
+// repository may be read, but not moved. Dropping the search stops it.
+class SymlinkSearch {
+ public:
+  SymlinkSearch(const Repository& repository, const ObjectId& tree);
+  SymlinkSearch(const SymlinkSearch&) = delete;
+  SymlinkSearch& operator=(const SymlinkSearch&) = delete;
+  ~SymlinkSearch() { is_stopped_ = true; }
+
+  // What `Symlinks::find` gives or throws.
+  Symlinks finish(const GlobList* where);
+
+ private:
+  const Repository& repository_;
+  ObjectId tree_;
+  std::atomic<bool> is_stopped_ = false;
+  std::future<std::vector<std::string>> links_;  // Last, so that the thread is joined before the rest ends.
 };
 
 // As `walk_files`, but then come the symlinks, with `leads_to` for those in `where`, and last the files behind those,
