@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <optional>
+#include <ranges>
 #include <span>
 
 #include "support/text.h"
@@ -70,11 +71,11 @@ void IgnoreRules::push(std::string_view directory, std::string_view text) {
 
 bool IgnoreRules::ignores(std::string_view path, bool is_directory) const {
   const std::vector<std::string> names = names_in(path);
-  for (auto file = files_.rbegin(); file != files_.rend(); ++file) {
-    for (auto pattern = file->patterns.rbegin(); pattern != file->patterns.rend(); ++pattern) {
-      if (pattern->is_for_directories && !is_directory) continue;
-      if (segments_match(pattern->segments, std::span(names).subspan(file->depth), ignores_case_ ? FNM_CASEFOLD : 0))
-        return !pattern->is_negated;
+  for (const File& file : std::views::reverse(files_)) {
+    for (const Pattern& pattern : std::views::reverse(file.patterns)) {
+      if (pattern.is_for_directories && !is_directory) continue;
+      if (segments_match(pattern.segments, std::span(names).subspan(file.depth), ignores_case_ ? FNM_CASEFOLD : 0))
+        return !pattern.is_negated;
     }
   }
   return false;
