@@ -28,7 +28,8 @@ endif()
 foreach(source ${sources})
   if(source MATCHES "([^/]+/[^/]+)_test\\.cpp$")
     add_test(NAME ${CMAKE_MATCH_1} COMMAND ciplan_tests --source-file=*tests/${CMAKE_MATCH_1}_test.cpp)
-    set_tests_properties(${CMAKE_MATCH_1} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 \\|")
+    set_tests_properties(${CMAKE_MATCH_1} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 \\|"
+                         SKIP_REGULAR_EXPRESSION "SKIPPED:")
   endif()
 endforeach()
 

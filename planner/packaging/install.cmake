@@ -21,7 +21,7 @@ endif()
 
 # The static binary holds these libraries' code, so their notices go with it. Debian's notices refer
 # to the full texts of the common licences.
-foreach(package libgit2-dev libyaml-cpp-dev nettle-dev libmbedtls-dev libhttp-parser-dev libpcre2-dev zlib1g-dev
+foreach(package libgit2-dev libyaml-cpp-dev nettle-dev libunistring-dev libmbedtls-dev libhttp-parser-dev libpcre2-dev zlib1g-dev
                 nlohmann-json3-dev libcli11-dev libtomlplusplus-dev libc6-dev libstdc++6)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   string(REGEX REPLACE "-dev$" "" library ${package})

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "cli/planning.h"
+#include "app/steps/planning.h"
 #include "engine/plan/selection.h"
 #include "helpers/maps.h"
 #include "helpers/random_repository.h"
@@ -47,11 +47,11 @@ TEST_CASE("a diff selects a task on a row exactly when its fingerprint differs")
     MemoryFiles tracked;
     random.edit(tracked, 25);
     ObjectId base = history.tree(tracked);
-    Fingerprints before = cli::fingerprints_of(history.repository(), map, base, {});
+    Fingerprints before = app::fingerprints_of(history.repository(), map, base, {});
     for (int step = 0; step < 12; ++step) {
       random.edit(tracked, 1 + random.below(2));
       const ObjectId head = history.tree(tracked);
-      const Fingerprints after = cli::fingerprints_of(history.repository(), map, head, {});
+      const Fingerprints after = app::fingerprints_of(history.repository(), map, head, {});
       const ChangedPaths changed = change_between(history.repository(), map, base, head);
       const Selection selection = select_by_change(map, changed);
       for (const TaskId task : map.tasks.ids()) {

@@ -2,7 +2,7 @@
 // gate and receipts file. "The same inputs" is judged by diffs, never by fingerprints.
 #include <doctest/doctest.h>
 
-#include "cli/planning.h"
+#include "app/steps/planning.h"
 #include "engine/plan/selection.h"
 #include "github/gate.h"
 #include "helpers/maps.h"
@@ -55,7 +55,7 @@ class Simulation {
     Receipts known = parse_receipts("main", main_receipts_);
     known.add_all(parse_receipts("own", own_receipts));
     known.drop_expired(now, map_.receipt_days);
-    const Fingerprints fingerprints = cli::fingerprints_of(history_.repository(), map_, tree, {});
+    const Fingerprints fingerprints = app::fingerprints_of(history_.repository(), map_, tree, {});
     Request request{.scope = Everything{}, .fingerprints = &fingerprints, .receipts = &known};
     if (base) request.scope = change_between(history_.repository(), map_, *base, tree);
     const Plan plan = make_plan(map_, request);

@@ -25,8 +25,9 @@ struct NamedBase {
 std::string abbreviated(const ObjectId& id) { return id.hex().substr(0, 7); }
 
 std::string count_of(const ChangedPaths& paths) {
-  const auto links = std::ranges::count_if(paths, [](const ChangedPath& path) { return !path.through.empty(); });
-  const size_t direct = paths.size() - static_cast<size_t>(links);
+  const auto links =
+      std::ranges::count_if(paths, [](const ChangedPath& path) { return !path.through.empty() && path.is_symlink; });
+  const auto direct = static_cast<size_t>(std::ranges::count(paths, "", &ChangedPath::through));
   if (direct == 0) return "no changes";
   return amount(direct, "path") + (links == 0 ? "" : " and " + amount(static_cast<size_t>(links), "link"));
 }

@@ -93,7 +93,9 @@ std::string_view name_of(Step::Kind kind) {
 
 Steps file_steps(const ChangedPath& changed) {
   if (changed.through.empty()) return {{Step::Kind::file, changed.path}};
-  return {{Step::Kind::file, changed.through}, {Step::Kind::link, changed.path + " leads to it"}};
+  return {{Step::Kind::file, changed.through},
+          {Step::Kind::link,
+           changed.path + (changed.is_symlink ? " leads to it" : " is behind a link, and changes with it")}};
 }
 
 Steps verdict_steps(const Map& map, const ChangedPath& changed, const std::vector<Verdict>& verdicts) {

@@ -104,6 +104,8 @@ class ChangeSelector {
 
   static std::string what_changed(const Cause& cause) {
     const ChangedPath& changed = *cause.changed;
+    if (!changed.through.empty() && !changed.is_symlink)
+      return concat(changed.path, " is behind a link, and changed with ", changed.through);
     if (!changed.through.empty()) return concat(changed.path, " is a link to ", changed.through, ", which changed");
     return concat(changed.path, " changed");
   }
