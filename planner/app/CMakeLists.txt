@@ -16,6 +16,7 @@ ciplan_folder(app
     steps/given_paths.cpp
     steps/local_plan.cpp
     steps/planning.cpp
+    steps/receipts_files.cpp
     steps/sources.cpp
     steps/tags.cpp
 )

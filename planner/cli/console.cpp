@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdlib>
-#include <ctime>
 
 #include "support/files.h"
 #include "support/text.h"
@@ -55,6 +55,10 @@ app::Location trusting_runner(app::Location location) {
   return location;
 }
 
-int64_t now() { return std::time(nullptr); }
+Moment now() {
+  const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
+  const int64_t milliseconds = std::chrono::duration_cast<std::chrono::milliseconds>(since_1970).count();
+  return {milliseconds / 1000, milliseconds % 1000};
+}
 
 }  // namespace ciplan::cli

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "app/steps/checkout.h"
+#include "engine/plan/receipts.h"
 #include "support/error.h"
 
 namespace ciplan::cli {
@@ -34,6 +35,6 @@ app::Location location_from_environment();
 app::Location trusting_runner(app::Location location);
 
 // Seconds since 1970.
-int64_t now();
+Moment now();
 
 }  // namespace ciplan::cli

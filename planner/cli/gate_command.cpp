@@ -2,15 +2,15 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "github/annotations.h"
+#include "github/gate_step.h"
 #include "github/runner.h"
-#include "github/verdict.h"
 #include "support/text.h"
 
 namespace ciplan::cli {
 namespace {
 
 struct GateArguments {
-  github::VerdictRequest request;
+  github::GateRequest request;
   std::optional<std::string> receipts;
   std::string run_id;
 };
@@ -37,18 +37,18 @@ void check_gate_arguments(const GateArguments& given) {
 
 Exit run_gate(const app::Location& /*location*/, const GateArguments& given) {
   check_gate_arguments(given);
-  const github::Verdict verdict = github::judge_run(given.request);
-  report_gate_problems(verdict.faults, "error");
+  const github::Judgement judgement = github::judge_run(given.request);
+  report_gate_problems(judgement.faults, "error");
   if (given.receipts) {
     const github::Context context = github::read_runner(environment).context;
-    report_gate_problems(github::record_receipts(verdict, *given.receipts, given.run_id, context, now()), "warning");
+    report_gate_problems(github::record_receipts(judgement, *given.receipts, given.run_id, context, now()), "warning");
   }
-  if (!verdict.faults.empty()) return Exit::refused;
+  if (!judgement.faults.empty()) return Exit::refused;
 
   size_t jobs = 0;
-  for (const auto& matrix : verdict.plan->matrices) jobs += matrix.job_count;
+  for (const auto& matrix : judgement.plan->matrices) jobs += matrix.job_count;
   print(concat("The gate passes: ", jobs == 0 ? "no job was planned" : counted(jobs, "planned job") + " succeeded",
-               verdict.plan->reduced ? ", in a reduced plan" : "", ".\n"));
+               judgement.plan->reduced ? ", in a reduced plan" : "", ".\n"));
   return Exit::done;
 }
 
@@ -64,7 +64,7 @@ void gate_command(Command& command) {
   command.flag("--allow-reduced", given.request.rules.allow_reduced, "Pass even if a skip left out needed work.");
   command.repeated("--require-output JOB.NAME", given.request.rules.required_outputs,
                    "Fail if this job's output is missing. Repeatable.");
-  command.option("--receipts FILE", given.receipts, "Add what passed to this file, and remove what failed.");
+  command.option("--receipts FILE", given.receipts, "Record in this file what passed and what failed.");
   command.option("--run-id ID", run_id_into(given.run_id, "--run-id"), "The run that the new receipts name.");
   command.required("--plan");
   command.required("--needs");

@@ -12,6 +12,7 @@ ciplan_folder(engine
     plan/conditions.cpp
     plan/defer.cpp
     plan/fingerprints.cpp
+    plan/gate.cpp
     plan/jobs.cpp
     plan/owners.cpp
     plan/passed.cpp
@@ -20,6 +21,7 @@ ciplan_folder(engine
     plan/receipts.cpp
     plan/sample.cpp
     plan/selection.cpp
+    plan/settle.cpp
     plan/shards.cpp
     release/drift.cpp
     release/line_roots.cpp

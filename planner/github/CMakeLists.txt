@@ -3,11 +3,10 @@ ciplan_folder(github
   SOURCES
     annotations.cpp
     event.cpp
-    gate.cpp
-    gate_input.cpp
+    gate_step.cpp
+    needs.cpp
     outputs.cpp
     plan_step.cpp
     runner.cpp
     scope.cpp
-    verdict.cpp
 )

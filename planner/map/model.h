@@ -129,6 +129,9 @@ struct PathCondition {
   Place place;
 };
 
+// Which earlier pass on the same inputs spares a task: any, only that of its latest run, or none.
+enum class ReceiptUse : uint8_t { any, last, never };
+
 struct Task {
   std::string id;  // "core:test@cu12"
   std::string name;
@@ -138,6 +141,7 @@ struct Task {
   Rows rows = {};  // All that it may use; never empty.
   Place place = {};
   std::vector<Id<PathCondition>> conditions = {};
+  ReceiptUse receipts = ReceiptUse::any;
 };
 
 // What a rule, or `unowned`, does with a path.

@@ -7,6 +7,7 @@ ciplan_folder(report
     html/charts.cpp
     html/replay_html.cpp
     json/explain_json.cpp
+    json/gate_plan.cpp
     json/plan_json.cpp
     json/receipts_json.cpp
     json/release_json.cpp

@@ -1,7 +1,10 @@
 #include <doctest/doctest.h>
 
+#include "engine/plan/settle.h"
 #include "helpers/maps.h"
 #include "map/selector.h"
+#include "report/json/gate_plan.h"
+#include "report/json/plan_json.h"
 
 namespace ciplan::testing {
 namespace {
@@ -12,6 +15,7 @@ struct Branch {
   std::map<std::string, uint8_t> edits = {};
   Receipts receipts = {};
   int64_t runs = 0;
+  std::vector<GatePlan> plans = {};
 
   Plan push(const Names& edited, const Names& failing_matrices = {}, const std::string& forced = {}) {
     for (const std::string& path : edited) ++edits[path];
@@ -22,10 +26,11 @@ struct Branch {
     if (!forced.empty()) request.force.push_back({select_tasks(map, forced), "--force"});
     Plan plan = make_plan(map, request);
     ++runs;
-    for (const MatrixId matrix : map.matrices.ids()) {
-      if (std::ranges::count(failing_matrices, map.matrices[matrix].name) != 0) continue;
-      for (const Digest& fingerprint : (*plan.earned)[matrix]) receipts.add(fingerprint, {std::to_string(runs), runs});
-    }
+    JobResults results;
+    for (const Matrix& matrix : map.matrices)
+      results[matrix.name] = {std::ranges::count(failing_matrices, matrix.name) != 0 ? "failure" : "success"};
+    plans.push_back(parse_gate_plan("plan", plan_json(map, plan)));
+    settle_receipts(receipts, plans.back(), results, {std::to_string(runs), {runs}});
     return plan;
   }
 };
@@ -96,12 +101,52 @@ TEST_CASE("a receipt for the task that stands in does not hide a change that onl
 TEST_CASE("receipts expire, and the later of two is kept") {
   constexpr int64_t day = 86400;
   Receipts receipts;
-  receipts.add({1}, {"old", 2 * day});
-  receipts.add({2}, {"new", 9 * day});
-  receipts.add({2}, {"older", 8 * day});
-  receipts.add({3}, {"future", 11 * day});
-  receipts.drop_expired(10 * day, 7);
-  CHECK(receipts.all() == std::map<Digest, Receipt>{{{2}, {"new", 9 * day}}});
+  receipts.add({1}, {"old", {2 * day}});
+  receipts.add({2}, {"new", {9 * day}});
+  receipts.add({2}, {"older", {8 * day}});
+  receipts.add({3}, {"future", {11 * day}});
+  receipts.add({4}, {"failed", {9 * day}, false});
+  receipts.add({4}, {"same time", {9 * day}});
+  receipts.add({5}, {"failed ahead", {11 * day}, false});
+  receipts.drop_expired({10 * day}, 7);
+  CHECK(receipts.all() == std::map<Digest, Receipt>{{{2}, {"new", {9 * day}}},
+                                                    {{4}, {"failed", {9 * day}, false}},
+                                                    {{5}, {"failed ahead", {10 * day}, false}}});
+}
+
+TEST_CASE("with 'receipts: last' only the latest run counts, and with 'never' none") {
+  Branch main{
+      map_of("packages: {a: {root: a}}\ntasks: {build: false, deploy: {inputs: source, receipts: last},\n"
+             "  audit: {inputs: source, receipts: never}}")};
+  const Map& map = main.map;
+  CHECK(ids(map, main.push({"a/x"})) == "a:test a:deploy a:audit");
+  CHECK(ids(map, main.push({})) == "a:audit");
+  const auto first = main.edits;
+  SUBCASE("a revert deploys again") { main.push({"a/x"}); }
+  SUBCASE("even if the deploy between failed half way") { main.push({"a/x"}, {"deploy"}); }
+  main.edits = first;
+  CHECK(ids(map, main.push({})) == "a:deploy a:audit");
+  CHECK(ids(map, main.push({})) == "a:audit");
+  // Repeating an old run may have put its version back.
+  settle_receipts(main.receipts, main.plans[2], {{"deploy", {"success"}}}, {"3", {++main.runs}, false});
+  CHECK(ids(map, main.push({})) == "a:deploy a:audit");
+}
+
+TEST_CASE("a stand-in that is skipped stands in for nothing, even if it is then reused") {
+  Branch main{
+      map_of("packages: {a: {root: a}}\nrules: [{inside: cfg, as: config}, {inside: tests/, as: tests}]\n"
+             "tasks: {test: {needs: build}, lint: {inputs: [source, config], unless: build}}")};
+  const Map& map = main.map;
+  main.push({"a/x"});
+  FingerprintBuilder builder(map);
+  for (const char* path : {"a/cfg", "a/tests/t", "a/x"}) builder.add({path, FileMode::file, {{1}}});
+  const Fingerprints fingerprints = builder.finish({});
+  const Plan plan = make_plan(map, {.scope = Everything{},
+                                    .skip = {{select_tasks(map, "build"), "--skip"}},
+                                    .fingerprints = &fingerprints,
+                                    .receipts = &main.receipts});
+  CHECK(ids(map, plan, Action::reuse) == "a:build");
+  CHECK(ids(map, plan) == "a:test a:lint");
 }
 
 }  // namespace ciplan::testing

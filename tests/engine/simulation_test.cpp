@@ -1,12 +1,16 @@
-// Pushes, rebases and reverts, with runs that fail, are cancelled or skip jobs, through the real plan,
-// gate and receipts file. "The same inputs" is judged by diffs, never by fingerprints.
+// Pushes, rebases, reverts, scheduled runs and later attempts, with jobs that fail, are cancelled or are skipped,
+// through the real plan, gate and receipts file.
+// "The same inputs" is judged by diffs, never by fingerprints.
 #include <doctest/doctest.h>
 
+#include <deque>
 #include "app/steps/planning.h"
 #include "engine/plan/selection.h"
-#include "github/gate.h"
+#include "engine/plan/settle.h"
 #include "helpers/maps.h"
 #include "helpers/random_repository.h"
+#include "map/selector.h"
+#include "report/json/gate_plan.h"
 #include "report/json/plan_json.h"
 #include "report/json/receipts_json.h"
 
@@ -22,7 +26,18 @@ class Simulation {
   }
 
   void step() {
-    const size_t choice = random_.below(8);
+    now_.second += random_.one_in(25) ? 20 * 86400 : 8 * 3600;
+    const size_t choice = random_.below(11);
+    if (choice == 8) {
+      const bool on_main = random_.one_in(2);
+      run(history_.tree(on_main ? main_.back() : with_branch_edits(branch_base_)), std::nullopt,
+          on_main ? main_receipts_ : branch_receipts_, true);
+      return;
+    }
+    if (choice > 8) {
+      if (!runs_.empty()) attempt(runs_[runs_.size() - 1 - random_.below(std::min<size_t>(6, runs_.size()))]);
+      return;
+    }
     if (choice < 3) {
       MemoryFiles next = main_.back();
       if (choice == 0) next = main_[random_.below(main_.size())];  // A revert.
@@ -39,9 +54,23 @@ class Simulation {
   }
 
  private:
+  // What a job really did with a task on a row.
   struct Pass {
     ObjectId tree;
     std::string run;
+    Moment time;
+    const std::string* file;
+    bool passed;
+    bool is_recorded;  // Or else the gate itself was cancelled.
+    bool has_artifacts = true;
+  };
+
+  struct Run {
+    std::string id;
+    ObjectId tree;
+    std::string* file;
+    Plan plan;
+    JobResults results = {};
   };
 
   [[nodiscard]] MemoryFiles with_branch_edits(MemoryFiles tracked) const {
@@ -49,36 +78,50 @@ class Simulation {
     return tracked;
   }
 
-  void run(const ObjectId& tree, const std::optional<ObjectId>& base, std::string& own_receipts) {
-    const std::string id = std::to_string(++runs_);
-    const int64_t now = runs_ * 3600 * 8;
+  // A scheduled run takes no receipts, and may be planned without fingerprints.
+  void run(const ObjectId& tree, const std::optional<ObjectId>& base, std::string& file, bool scheduled = false) {
     Receipts known = parse_receipts("main", main_receipts_);
-    known.add_all(parse_receipts("own", own_receipts));
-    known.drop_expired(now, map_.receipt_days);
+    known.add_all(parse_receipts("own", file));
+    known.drop_expired(now_, map_.receipt_days);
     const Fingerprints fingerprints = app::fingerprints_of(history_.repository(), map_, tree, {});
-    Request request{.scope = Everything{}, .fingerprints = &fingerprints, .receipts = &known};
+    Request request{.scope = Everything{}, .fingerprints = &fingerprints, .receipts = scheduled ? nullptr : &known};
+    if (scheduled && random_.one_in(2)) request.fingerprints = nullptr;
     if (base) request.scope = change_between(history_.repository(), map_, *base, tree);
-    const Plan plan = make_plan(map_, request);
-    check_reuse(plan, tree);
+    if (random_.one_in(6)) request.skip = {{select_tasks(map_, "build"), "--skip"}};
+    Run& run = runs_.emplace_back(Run{std::to_string(runs_.size() + 1), tree, &file, make_plan(map_, request)});
+    check_spared(run);
+    const bool passes = attempt(run);
+    ++seen_[passes ? "gate passed" : "gate failed"];
+    if (passes) check_all_passed(tree, base, run.plan);
+  }
 
-    github::Needs needs;
+  // A later attempt repeats all the jobs, which drops their artifacts, or only some, and inherits the rest.
+  bool attempt(Run& run) {
+    const bool is_first = run.results.empty();
+    const bool repeats_all = is_first || random_.one_in(3);
+    const bool is_recorded = !is_first || !random_.one_in(8);
     for (const MatrixId matrix : map_.matrices.ids()) {
-      std::string result = random_.one_in(4) ? Names{"failure", "cancelled", "skipped"}[random_.below(3)] : "success";
-      if (plan.jobs[matrix].empty()) result = "skipped";
-      needs[map_.matrices[matrix].name] = {result};
-      for (const Job& job : plan.jobs[matrix]) {
+      std::string& result = run.results[map_.matrices[matrix].name].result;
+      if (!repeats_all && random_.one_in(2)) {
+        ++seen_["inherited " + result];
+        continue;
+      }
+      result = random_.one_in(4) ? Names{"failure", "cancelled", "skipped"}[random_.below(3)] : "success";
+      if (run.plan.jobs[matrix].empty()) result = "skipped";
+      for (const Job& job : run.plan.jobs[matrix]) {
         for (const TaskId task : job.tasks) {
-          if (result == "success") passes_[{task, job.row}].push_back({tree, id});
+          std::vector<Pass>& passes = passes_[{task, job.row}];
+          for (Pass& pass : passes) pass.has_artifacts = pass.has_artifacts && pass.run != run.id;
+          if (result != "skipped")
+            passes.push_back({run.tree, run.id, now_, run.file, result == "success", is_recorded});
         }
       }
     }
-    const github::GatePlan gate_plan = github::parse_gate_plan("plan", plan_json(map_, plan));
-    Receipts kept = parse_receipts("own", own_receipts);
-    github::settle_receipts(kept, gate_plan, needs, id, now);
-    if (!random_.one_in(8)) own_receipts = receipts_json(kept);  // Or else the gate itself was cancelled.
-    const bool passes = github::find_gate_faults(gate_plan, needs, {}).empty();
-    ++seen_[passes ? "gate passed" : "gate failed"];
-    if (passes) check_all_passed(tree, base, plan);
+    const GatePlan gate_plan = parse_gate_plan("plan", plan_json(map_, run.plan));
+    Receipts kept = parse_receipts("own", *run.file);
+    settle_receipts(kept, gate_plan, run.results, {run.id, now_, is_first});
+    if (is_recorded) *run.file = receipts_json(kept);
+    return find_gate_faults(gate_plan, run.results, {}).empty();
   }
 
   const Selection& selected_between(const ObjectId& from, const ObjectId& to) {
@@ -91,7 +134,7 @@ class Simulation {
   bool has_passed(TaskId task, RowId row, const ObjectId& tree, const Test& also) {
     const std::vector<Pass>& passes = passes_[{task, row}];
     return std::any_of(passes.rbegin(), passes.rend(), [&](const Pass& pass) {
-      return also(pass) && !holds(selected_between(pass.tree, tree).tasks[task].rows, row);
+      return pass.passed && also(pass) && !holds(selected_between(pass.tree, tree).tasks[task].rows, row);
     });
   }
 
@@ -111,19 +154,38 @@ class Simulation {
       if (base && dropped != plan.dropped.end() && dropped->reason.kind == Reason::Kind::condition) continue;
       for (const RowId row : base ? selected_between(*base, tree).tasks[task].rows : map_.tasks[task].rows) {
         if (has_passed(task, row, tree, [](const Pass& /*any*/) { return true; })) continue;
-        REQUIRE_MESSAGE(was_stood_in_for(task, tree), map_.tasks[task].id, " never passed, in run ", runs_);
+        REQUIRE_MESSAGE(was_stood_in_for(task, tree), map_.tasks[task].id, " never passed, in run ", runs_.size());
         ++seen_["stood in for"];
       }
     }
   }
 
-  void check_reuse(const Plan& plan, const ObjectId& tree) {
-    for (const PlannedTask& task : plan.tasks) {
+  // The latest that the run's files can know, of these inputs or for `receipts: last` of any, is a recent pass on them.
+  void check_latest_passed(TaskId task, RowId row, const Run& run) {
+    const std::vector<Pass>& passes = passes_[{task, row}];
+    const auto is_alike = [&](const Pass& pass) {
+      return !holds(selected_between(pass.tree, run.tree).tasks[task].rows, row);
+    };
+    const ReceiptUse use = map_.tasks[task].receipts;
+    const auto latest = std::find_if(passes.rbegin(), passes.rend(), [&](const Pass& pass) {
+      return pass.is_recorded && (pass.file == run.file || pass.file == &main_receipts_) &&
+             (use == ReceiptUse::last || is_alike(pass));
+    });
+    INFO(map_.tasks[task].id, " in run ", run.id);
+    REQUIRE((use != ReceiptUse::never && latest != passes.rend()));
+    REQUIRE((latest->passed && is_alike(*latest) && latest->time.second >= now_.second - (7 * 86400)));
+    if (use == ReceiptUse::last) ++seen_["passed last"];
+  }
+
+  void check_spared(const Run& run) {
+    for (const PlannedTask& task : run.plan.tasks) {
       ++seen_[std::string(name_of(task.action))];
-      if (task.action != Action::reuse) continue;
+      if (task.action == Action::run || (task.action == Action::passed && !run.plan.full_reason)) continue;
       for (const RowId row : map_.tasks[task.task].rows) {
-        REQUIRE_MESSAGE(has_passed(task.task, row, tree, [&](const Pass& pass) { return pass.run == task.run_id; }),
-                        map_.tasks[task.task].id, " was built from other inputs, in run ", runs_);
+        check_latest_passed(task.task, row, run);
+        const auto is_the_source = [&](const Pass& pass) { return pass.run == task.run_id && pass.has_artifacts; };
+        REQUIRE_MESSAGE((task.action == Action::passed || has_passed(task.task, row, run.tree, is_the_source)),
+                        map_.tasks[task.task].id, " has no such artifact, in run ", run.id);
       }
     }
   }
@@ -137,7 +199,8 @@ class Simulation {
   MemoryFiles branch_edits_;
   std::string main_receipts_ = receipts_json({});
   std::string branch_receipts_ = receipts_json({});
-  int64_t runs_ = 0;
+  Moment now_;
+  std::deque<Run> runs_;
   std::map<std::pair<TaskId, RowId>, std::vector<Pass>> passes_;
   std::map<std::pair<ObjectId, ObjectId>, Selection> selections_;
 };
@@ -149,9 +212,10 @@ TEST_CASE("the gate passes only what has passed on the same inputs, and no artif
   for (uint32_t seed = 0; seed < 30; ++seed) {
     CAPTURE(seed);
     Simulation simulation(seed, seen);
-    for (int step = 0; step < 30; ++step) simulation.step();
+    for (int step = 0; step < 40; ++step) simulation.step();
   }
-  for (const char* kind : {"gate passed", "gate failed", "run", "passed", "reuse", "stood in for"})
+  for (const char* kind : {"gate passed", "gate failed", "run", "passed", "reuse", "stood in for", "passed last",
+                           "inherited success", "inherited failure"})
     CHECK_MESSAGE(seen[kind] > 50, std::string(kind));
 }
 

@@ -126,7 +126,7 @@ inline bool receipts_target(std::string_view input) {
   }
   promise(parse_receipts("again.json", receipts_json(receipts)).all() == receipts.all(),
           "receipts survive being written");
-  receipts.drop_expired(1'800'000'000, 7);
+  receipts.drop_expired({1'800'000'000}, 7);
   return true;
 }
 

@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <future>
 #include "github/fixture.h"
+#include "github/gate_step.h"
 #include "report/json/receipts_json.h"
 
 namespace ciplan::testing {
@@ -23,7 +25,11 @@ struct GateJob : TempRepo {
                                R"("test": {"result": ")", test_result, R"("}})")});
   }
 
-  [[nodiscard]] size_t receipts() const { return parse_receipts("r.json", read("r.json")).all().size(); }
+  [[nodiscard]] size_t receipts() const {
+    const Receipts kept = parse_receipts("r.json", read("r.json"));
+    return static_cast<size_t>(
+        std::ranges::count_if(kept.all(), [](const auto& entry) { return entry.second.passed; }));
+  }
 };
 
 TEST_CASE("gate command: verdicts") {
@@ -85,6 +91,48 @@ TEST_CASE("gate command: the receipts file") {
 
   job.write("plan.json", job.ciplan({"plan", "--all"}).out);
   CHECK(mentions(job.gate("success", receipts).err, "the plan has no fingerprints"));
+}
+
+TEST_CASE("gate: only a run of the plan's own commit earns receipts") {
+  using github::why_no_receipts;
+  const GatePlan plan = {.head = "abc"};
+  CHECK(why_no_receipts(plan, {}).empty());
+  CHECK(why_no_receipts(plan, {"schedule", "abc"}).empty());
+  CHECK(why_no_receipts(plan, {"pull_request", "def"}) == "the plan is not for this run's commit, def");
+  for (const char* event : {"pull_request_target", "workflow_run", "issue_comment"})
+    CHECK(why_no_receipts(plan, {event, "abc"}) ==
+          concat("on '", event, "' the jobs may test code that is not the branch's own"));
+}
+
+TEST_CASE("gate command: a failure beats a pass in another file, with fingerprints or without") {
+  const GateJob job;
+  const auto runs_tests = [&] {
+    return mentions(job.ciplan({"plan", "--full", "--receipts", "main.json", "--receipts", "own.json"}).out,
+                    R"("name": "lib:test")");
+  };
+  CHECK(job.gate("success", {"--receipts", "main.json", "--run-id", "1"}).exit == 0);
+  CHECK(!runs_tests());
+  const std::string with_fingerprints = job.read("plan.json");
+  SUBCASE("with") {}
+  SUBCASE("without") { job.write("plan.json", job.ciplan({"plan", "--all"}).out); }
+  CHECK(job.gate("cancelled", {"--receipts", "own.json", "--run-id", "2"}).exit == 1);
+  CHECK(runs_tests());
+  job.write("plan.json", with_fingerprints);
+  CHECK(job.gate("success", {"--receipts", "main.json", "--run-id", "3"}).exit == 0);
+  CHECK(!runs_tests());
+}
+
+TEST_CASE("gate command: gates that share a file lose nothing of each other's") {
+  const GateJob job;
+  std::vector<std::future<Outcome>> gates;
+  gates.reserve(12);
+  for (int run = 0; run < 12; ++run) {
+    gates.push_back(std::async(std::launch::async, [&job, run] {
+      return job.gate("success", {"--receipts", "r.json", "--run-id", std::to_string(run)});
+    }));
+  }
+  for (std::future<Outcome>& gate : gates) CHECK(gate.get().exit == 0);
+  CHECK(parse_receipts("r.json", job.read("r.json")).first_judged.size() == 12);
 }
 
 }  // namespace

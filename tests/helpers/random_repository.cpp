@@ -20,6 +20,7 @@ std::string RandomRepository::package(size_t number) {
   return text + "}, tasks: " +
          pick({"{}", "{}", "{build: false}", "{build: {with: 'build@*'}}", "{build: {with: 'p0:build'}}",
                "{test: {where: {os: linux}}}", "{lite: {inputs: 'p1:tests'}}", "{test: {paths: 'lib/*'}}",
+               "{test: {receipts: last}}", "{lite: {receipts: never}}",
                "{lite: {inputs: ['dependents:source', 'direct_deps:tests']}}"}) +
          "}\n";
 }

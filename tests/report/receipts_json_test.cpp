@@ -12,7 +12,7 @@ TEST_CASE("a receipts file of version 1 is read and written back byte for byte")
       "{\n  \"version\": 1,\n  \"runs\": [\n    {\"run_id\": \"42\", \"time\": 1700000000, \"fingerprints\": [\"", hex,
       "\"]}\n  ]\n}\n");
   const Receipts receipts = parse_receipts("r", stored);
-  CHECK(*receipts.find(*parse_digest(hex)) == Receipt{"42", 1700000000});
+  CHECK(*receipts.find(*parse_digest(hex)) == Receipt{"42", {1700000000}});
   CHECK(receipts_json(receipts) == stored);
 
   SUBCASE("and no part of a damaged one is taken") {
@@ -25,6 +25,15 @@ TEST_CASE("a receipts file of version 1 is read and written back byte for byte")
     CHECK_THROWS_WITH(parse_receipts("r", replace_all(stored, ": 1,", ": 2,")),
                       doctest::Contains("it is of version 2, and this ciplan reads version 1"));
   }
+}
+
+TEST_CASE("failures, fine times and first judgements survive being written") {
+  Receipts receipts;
+  for (uint32_t at = 0; at < 2500; ++at) receipts.add(Sha256().number(at).digest(), {"7", {5, 999}, at % 2 == 0});
+  receipts.first_judged["7"] = {4, 1};
+  const Receipts again = parse_receipts("r", receipts_json(receipts));
+  CHECK(again.all() == receipts.all());
+  CHECK(again.first_judged == receipts.first_judged);
 }
 
 }  // namespace ciplan

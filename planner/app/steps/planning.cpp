@@ -2,9 +2,8 @@
 
 #include <utility>
 
+#include "app/steps/receipts_files.h"
 #include "map/selector.h"
-#include "report/json/receipts_json.h"
-#include "support/files.h"
 #include "support/text.h"
 
 namespace ciplan::app {
@@ -61,16 +60,6 @@ std::optional<Fingerprints> find_fingerprints(const Checkout& checkout, const Ma
   }
 }
 
-Receipts current_receipts(const Map& map, const PlanOptions& options, std::vector<Problem>& warnings) {
-  Receipts all;
-  for (const std::string& file : options.receipts) {
-    Receipts read = read_receipts(file, warnings);
-    read.drop_expired(options.now, map.receipt_days);
-    all.add_all(read);
-  }
-  return all;
-}
-
 }  // namespace
 
 void PlanOptions::ignore_receipts() {
@@ -86,7 +75,7 @@ Planned plan_scope(const Checkout& checkout, const Map& map, const std::optional
       options.needs_fingerprints()
           ? find_fingerprints(checkout, map, head ? *head : checkout.head(), options.settings, warnings)
           : std::nullopt;
-  const Receipts receipts = current_receipts(map, options, warnings);
+  const Receipts receipts = current_receipts(options.receipts, options.now, map.receipt_days, warnings);
   if (fingerprints) request.fingerprints = &*fingerprints;
   if (fingerprints && !options.receipts.empty()) request.receipts = &receipts;
   Plan plan = make_plan(map, request);
@@ -105,18 +94,6 @@ Fingerprints fingerprints_of(const git::Repository& repository, const Map& map, 
   FingerprintBuilder builder(map);
   git::walk_files_and_targets(repository, tree, map.where_links(), [&](const TrackedFile& file) { builder.add(file); });
   return builder.finish(settings);
-}
-
-Receipts read_receipts(const std::string& file, std::vector<Problem>& warnings) {
-  std::string fault = "it does not exist";
-  try {
-    if (const std::optional<std::string> bytes = read_file_if_present(file)) return parse_receipts(file, *bytes);
-  } catch (const Error& error) {
-    fault = error.problems()[0].message;
-  }
-  warnings.push_back({concat("the receipts file ", in_quotes(file), " counts as no receipts: ", fault),
-                      "'ciplan gate --receipts' writes a new one"});
-  return {};
 }
 
 }  // namespace ciplan::app

@@ -24,7 +24,7 @@ struct PlanOptions {
   bool strict = false;  // An unknown change is an Error, where it would select everything with a warning.
   bool fingerprints = false;
   std::vector<std::string> receipts = {};  // Files. They imply fingerprints.
-  int64_t now = 0;                         // Seconds since 1970, by which receipts expire.
+  Moment now = {};                         // By which receipts expire.
 
   [[nodiscard]] bool needs_fingerprints() const { return fingerprints || !receipts.empty(); }
 
@@ -47,8 +47,5 @@ Planned plan_scope(const Checkout& checkout, const Map& map, const std::optional
 
 Fingerprints fingerprints_of(const git::Repository& repository, const Map& map, const ObjectId& tree,
                              const Settings& settings);
-
-// Empty, with a warning added, if the file is missing, damaged or of another version.
-Receipts read_receipts(const std::string& file, std::vector<Problem>& warnings);
 
 }  // namespace ciplan::app

@@ -42,12 +42,16 @@ void Replayer::add(ReplayedCommit commit, ChangedPaths changed, const std::funct
 Workload Replayer::push(const std::string& run_id, int64_t time) {
   constexpr int64_t far_future = INT64_MAX / 2;
   clock_ = std::clamp(time, clock_, far_future);
-  receipts_.drop_expired(clock_, map_.receipt_days);
+  receipts_.drop_expired({clock_}, map_.receipt_days);
   const Plan plan = make_plan(
       map_, {.scope = Everything{}, .settings = settings_, .fingerprints = &*fingerprints_, .receipts = &receipts_});
-  const Receipt receipt = {run_id, clock_};
+  const Receipt receipt = {run_id, {clock_}};
   for (const std::vector<Digest>& matrix : *plan.earned) {
     for (const Digest& fingerprint : matrix) receipts_.add(fingerprint, receipt);
+  }
+  for (const PlannedTask& task : plan.tasks) {
+    if (!task.rows.empty() && map_.tasks[task.task].receipts == ReceiptUse::last)
+      receipts_.add(last_run_mark(map_.tasks[task.task].id), receipt);
   }
   return workload_of(map_, plan);
 }

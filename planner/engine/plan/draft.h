@@ -31,13 +31,17 @@ struct Draft {
   Plan plan = {};
   Table<TaskId, Decision> tasks = {};
   Table<RowId, bool> row_allowed = {};
+  Table<MatrixId, const Receipt*> matrix_failures = {};
   bool map_may_have_changed = false;
   std::vector<RuleId> rules_on_some_rows = {};
 
   // The task's rows that the settings and the event leave, or all of them if they leave none: a needed task must run
   // somewhere.
   [[nodiscard]] Rows all_rows(TaskId task) const;
+
+  // The receipt that spares the task this row, or null. Both are for the steps from `drop_passed` on.
   [[nodiscard]] const Receipt* receipt_for(TaskId task, RowId row) const;
+  [[nodiscard]] const Receipt* pass_of(const Digest& fingerprint, RowId row) const;
 };
 
 void apply_conditions(Draft& draft);

@@ -15,7 +15,10 @@ Digest stand_in_fingerprint(const Fingerprints& fingerprints, TaskId stand_in, R
 
 void drop_passed_rows(Draft& draft, TaskId task) {
   Decision& decision = draft.tasks[task];
-  if (!decision.runs()) return;
+  if (!decision.runs() || draft.request.receipts == nullptr) return;
+  // Otherwise each run would be the latest for some rows, and never for all.
+  const auto has_passed = [&](RowId row) { return draft.receipt_for(task, row) != nullptr; };
+  if (draft.map.tasks[task].receipts == ReceiptUse::last && !std::ranges::all_of(decision.rows, has_passed)) return;
   std::erase_if(decision.rows, [&](RowId row) {
     const Receipt* receipt = draft.receipt_for(task, row);
     if (receipt != nullptr && std::ranges::count(decision.passed_in, receipt->run_id) == 0)
@@ -29,21 +32,42 @@ void drop_passed_rows(Draft& draft, TaskId task) {
                                 join_some(decision.passed_in, 3));
 }
 
+// The stand-in must run for it, or have run for it, on every row. A skip or a receipt may have ended that.
 bool is_still_replaced(const Draft& draft, TaskId task) {
-  const TaskId stand_in = *draft.tasks[task].replaced_by;
-  if (draft.tasks[stand_in].passed_in.empty()) return true;
-  const Fingerprints& fingerprints = *draft.request.fingerprints;
-  const Digest replaced = fingerprints.of(task);
-  return std::ranges::all_of(draft.all_rows(stand_in), [&](RowId row) {
-    return holds(draft.tasks[stand_in].rows, row) || holds(draft.tasks[stand_in].deferred, row) ||
-           draft.request.receipts->find(stand_in_fingerprint(fingerprints, stand_in, row, replaced)) != nullptr;
+  const TaskId id = *draft.tasks[task].replaced_by;
+  const Decision& stand_in = draft.tasks[id];
+  const bool may_be_spared = draft.request.receipts != nullptr && draft.map.tasks[task].receipts == ReceiptUse::any;
+  const Digest replaced = may_be_spared ? draft.request.fingerprints->of(task) : Digest();
+  return std::ranges::all_of(draft.all_rows(id), [&](RowId row) {
+    if (holds(stand_in.rows, row) || holds(stand_in.deferred, row)) return true;
+    return may_be_spared && !stand_in.passed_in.empty() &&
+           draft.pass_of(stand_in_fingerprint(*draft.request.fingerprints, id, row, replaced), row) != nullptr;
   });
 }
 
 }  // namespace
 
+const Receipt* Draft::pass_of(const Digest& fingerprint, RowId row) const {
+  const Receipt* pass = request.receipts->find(fingerprint);
+  const Receipt* failure = matrix_failures[map.rows[row].matrix];
+  return pass != nullptr && (failure == nullptr || failure->time < pass->time) ? pass : nullptr;
+}
+
+const Receipt* Draft::receipt_for(TaskId task, RowId row) const {
+  const ReceiptUse use = map.tasks[task].receipts;
+  if (request.receipts == nullptr || plan.mode == Mode::release || tasks[task].forced || use == ReceiptUse::never)
+    return nullptr;
+  const Receipt* pass = pass_of(request.fingerprints->of(task, row), row);
+  if (pass == nullptr || use == ReceiptUse::any) return pass;
+  const Receipt* last = request.receipts->find(last_run_mark(map.tasks[task].id));
+  return last != nullptr && last->run_id == pass->run_id ? pass : nullptr;
+}
+
 void drop_passed(Draft& draft) {
-  if (draft.request.receipts == nullptr) return;
+  for (const Matrix& matrix : draft.map.matrices) {
+    const Receipts* receipts = draft.request.receipts;
+    draft.matrix_failures.add(receipts == nullptr ? nullptr : receipts->latest(matrix_failure_mark(matrix.name)));
+  }
   for (const TaskId task : draft.map.tasks.ids()) drop_passed_rows(draft, task);
   for (const TaskId task : draft.map.tasks.ids()) {
     Decision& decision = draft.tasks[task];

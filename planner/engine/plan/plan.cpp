@@ -89,11 +89,6 @@ Rows Draft::all_rows(TaskId task) const {
   return rows.empty() ? map.tasks[task].rows : rows;
 }
 
-const Receipt* Draft::receipt_for(TaskId task, RowId row) const {
-  if (request.receipts == nullptr || plan.mode == Mode::release || tasks[task].forced) return nullptr;
-  return request.receipts->find(request.fingerprints->of(task, row));
-}
-
 Plan make_plan(const Map& map, const Request& request) {
   Draft draft{map, request};
   select(draft);

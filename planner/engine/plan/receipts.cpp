@@ -1,26 +1,43 @@
 #include "engine/plan/receipts.h"
 
+#include <algorithm>
+
 namespace ciplan {
 
 void Receipts::add(const Digest& fingerprint, const Receipt& receipt) {
-  const auto [entry, fresh] = receipts_.try_emplace(fingerprint, receipt);
-  if (!fresh && entry->second.time <= receipt.time) entry->second = receipt;
+  Receipt& kept = receipts_.try_emplace(fingerprint, receipt).first->second;
+  if (kept.time < receipt.time || (kept.time == receipt.time && kept.passed)) kept = receipt;
 }
 
 void Receipts::add_all(const Receipts& others) {
   for (const auto& [fingerprint, receipt] : others.receipts_) add(fingerprint, receipt);
 }
 
-void Receipts::drop_expired(int64_t now, uint32_t max_age_days) {
+void Receipts::drop_expired(Moment now, uint32_t max_age_days) {
   constexpr int64_t hour = 3600;  // Also how far two runners' clocks may differ.
-  std::erase_if(receipts_, [&](const auto& entry) {
-    return entry.second.time < now - (24 * hour * max_age_days) || entry.second.time > now + hour;
-  });
+  const auto is_future = [&](Moment time) { return time.second > now.second + hour; };
+  const auto is_expired = [&](Moment time) {
+    return time.second < now.second - (24 * hour * max_age_days) || is_future(time);
+  };
+  for (auto& [fingerprint, receipt] : receipts_) {
+    if (!receipt.passed && is_future(receipt.time)) receipt.time = now;
+  }
+  std::erase_if(receipts_, [&](const auto& entry) { return is_expired(entry.second.time); });
+  std::erase_if(first_judged, [&](const auto& entry) { return is_expired(entry.second); });
 }
 
-const Receipt* Receipts::find(const Digest& fingerprint) const {
+const Receipt* Receipts::latest(const Digest& fingerprint) const {
   const auto found = receipts_.find(fingerprint);
   return found == receipts_.end() ? nullptr : &found->second;
 }
+
+const Receipt* Receipts::find(const Digest& fingerprint) const {
+  const Receipt* receipt = latest(fingerprint);
+  return receipt != nullptr && receipt->passed ? receipt : nullptr;
+}
+
+Digest matrix_failure_mark(std::string_view matrix) { return Sha256().text("failure of").text(matrix).digest(); }
+
+Digest last_run_mark(std::string_view task_id) { return Sha256().text("last run of").text(task_id).digest(); }
 
 }  // namespace ciplan

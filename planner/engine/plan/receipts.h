@@ -1,37 +1,58 @@
-// Which fingerprints have passed, in which run, and when. Times are seconds since 1970.
+// What is known of each fingerprint: the latest run that had it, whether it passed there, and when.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "support/sha256.h"
 
 namespace ciplan {
 
+struct Moment {
+  int64_t second = 0;  // Since 1970.
+  int64_t millisecond = 0;
+
+  friend auto operator<=>(Moment, Moment) = default;
+};
+
 struct Receipt {
   std::string run_id;
-  int64_t time = 0;
+  Moment time = {};
+  bool passed = true;
 
   friend bool operator==(const Receipt&, const Receipt&) = default;
 };
 
 class Receipts {
  public:
-  // Of two receipts for one fingerprint, the later is kept; on a tie, the one added last.
+  // Of two receipts for one fingerprint, the later is kept; on a tie a failure, or else the one added last.
   void add(const Digest& fingerprint, const Receipt& receipt);
   void add_all(const Receipts& others);
-  void remove(const Digest& fingerprint) { receipts_.erase(fingerprint); }
+  void replace(const Digest& fingerprint, const Receipt& receipt) { receipts_[fingerprint] = receipt; }
 
-  // Also drops those from the future, which would otherwise outlive the limit.
-  void drop_expired(int64_t now, uint32_t max_age_days);
+  // A pass from the future goes too, since it would outlive the limit. A failure from there counts as of now.
+  void drop_expired(Moment now, uint32_t max_age_days);
 
+  // Null unless the latest is a pass.
   [[nodiscard]] const Receipt* find(const Digest& fingerprint) const;
+  [[nodiscard]] const Receipt* latest(const Digest& fingerprint) const;
   [[nodiscard]] const std::map<Digest, Receipt>& all() const { return receipts_; }
+
+  // When the gate first judged each run, by id. No later attempt can date a pass after that.
+  std::map<std::string, Moment> first_judged;
 
  private:
   std::map<Digest, Receipt> receipts_;
 };
+
+// Marks are kept like fingerprints, but stand for more.
+
+// Failed when the matrix did in a plan without fingerprints. That ends every earlier pass in the matrix.
+Digest matrix_failure_mark(std::string_view matrix);
+
+// Names the latest run that planned a task with `receipts: last`, whatever its inputs were.
+Digest last_run_mark(std::string_view task_id);
 
 }  // namespace ciplan

@@ -26,6 +26,7 @@ struct TaskText {
   const Value* if_changed = nullptr;
   const Value* if_unchanged = nullptr;
   double cost = 1;
+  ReceiptUse receipts = ReceiptUse::any;
 };
 
 struct Loader {

@@ -43,8 +43,9 @@ double read_cost(Reader& reader, const Value& value, double otherwise) {
 
 TaskText changed_text(Reader& reader, TaskText text, const Value& changes) {
   text.place = changes.key_place;
-  if (as_flag(changes) == true || !reader.expect_keys(changes, {"inputs", "needs", "with", "unless", "where", "cost",
-                                                                "paths", "always", "if_changed", "if_unchanged"}))
+  if (as_flag(changes) == true ||
+      !reader.expect_keys(changes, {"inputs", "needs", "with", "unless", "where", "cost", "receipts", "paths", "always",
+                                    "if_changed", "if_unchanged"}))
     return text;
   for (const auto& [key, field] : {std::pair{"inputs", &text.inputs},
                                    {"needs", &text.needs},
@@ -61,6 +62,8 @@ TaskText changed_text(Reader& reader, TaskText text, const Value& changes) {
     reader.report(inputs->place, "'inputs' is empty, so no change would select the task",
                   "list classes, or write [] if that is meant");
   }
+  if (const auto use = reader.choice(changes["receipts"], {"any", "last", "never"}))
+    text.receipts = static_cast<ReceiptUse>(*use);
   text.cost = read_cost(reader, changes["cost"], text.cost);
   return text;
 }
@@ -96,6 +99,7 @@ void add_tasks(Loader& loader, UnitId id, const TaskSet& tasks) {
     Task task{concat(package.name, ':', text.name, std::string_view(unit.name).substr(package.name.size())), text.name,
               id, text.cost};
     if (id == map.repository) task.id = text.name;
+    task.receipts = text.receipts;
     task.place = text.place.line != 0 ? text.place : package.place;
     if (text.where != nullptr) task.filter = read_task_filter(loader, *text.where, unit.line);
     unit.tasks.push_back(map.tasks.add(std::move(task)));

@@ -108,6 +108,15 @@ void add_gate(JsonDocument& document, const Map& map, const Plan& plan) {
   for (const Matrix& matrix : map.matrices) add_member(jobs, matrix.name, matrix.job_ids);
   document.add("jobs", std::move(jobs));
   document.add("max_age_days", map.receipt_days);
+  std::map<std::string, std::vector<std::string>> last;
+  for (const PlannedTask& planned : plan.tasks) {
+    const Task& task = map.tasks[planned.task];
+    for (const RowId row : task.receipts == ReceiptUse::last ? planned.rows : Rows()) {
+      std::vector<std::string>& ids = last[map.matrices[map.rows[row].matrix].name];
+      if (ids.empty() || ids.back() != task.id) ids.push_back(task.id);
+    }
+  }
+  if (!last.empty()) document.add("last", last);
   if (!plan.earned) return;
   document.open_object("fingerprints");
   for (const MatrixId id : map.matrices.ids()) document.add_list(map.matrices[id].name, (*plan.earned)[id], to_hex);

@@ -1,49 +1,92 @@
 #include "report/json/receipts_json.h"
 
-#include "formats/json_reader.h"
-#include "formats/json_writer.h"
+#include "formats/json_output.h"
 #include "support/text.h"
 
 namespace ciplan {
+namespace {
+
+// A larger run has several entries, so that none is ever a large tree.
+constexpr size_t fingerprints_in_entry = 1000;
+
+Json run_json(std::string_view id, Moment time) {
+  Json json = {{"run_id", id}, {"time", time.second}};
+  if (time.millisecond != 0) add_member(json, "millisecond", time.millisecond);
+  return json;
+}
+
+void add_runs(JsonDocument& document, std::string_view key, const Receipts& receipts, bool passed) {
+  std::map<std::pair<Moment, std::string_view>, std::vector<const Digest*>> runs;
+  for (const auto& [fingerprint, receipt] : receipts.all()) {
+    if (receipt.passed == passed) runs[{receipt.time, receipt.run_id}].push_back(&fingerprint);
+  }
+  if (runs.empty() && !passed) return;
+  document.open_list(key);
+  for (const auto& [run, fingerprints] : runs) {
+    for (size_t first = 0; first < fingerprints.size(); first += fingerprints_in_entry) {
+      Json texts = Json::array();
+      for (size_t at = first; at < std::min(fingerprints.size(), first + fingerprints_in_entry); ++at)
+        texts.push_back(to_hex(*fingerprints[at]));
+      Json entry = run_json(run.second, run.first);
+      add_member(entry, "fingerprints", std::move(texts));
+      document.add({}, std::move(entry));
+    }
+  }
+  document.close();
+}
+
+void require_of_receipts(bool condition, const auto&... fault) {
+  if (!condition) throw Error(Exit::bad_input, concat(fault...));
+}
+
+void read_run(Receipts& receipts, std::string_view key, const Value& run) {
+  const auto is_number = [](const Value& value) {
+    return value.kind == Value::Kind::number && is_digits(value.text) && value.text.size() <= 15;
+  };
+  const Value& id = run["run_id"];
+  const Value& millisecond = run["millisecond"];
+  require_of_receipts(id.kind == Value::Kind::string && !id.text.empty() && id.text.size() <= max_run_id_bytes,
+                      "a run has no usable id");
+  require_of_receipts(is_number(run["time"]) && (millisecond.is_null() || is_number(millisecond)), "a run has no time");
+  const Moment time = {std::stoll(run["time"].text), millisecond.is_null() ? 0 : std::stoll(millisecond.text)};
+  if (key == "first_judged") {
+    receipts.first_judged[id.text] = time;
+    return;
+  }
+  require_of_receipts(run["fingerprints"].is_list(), "a run has no list of fingerprints");
+  for (const Value& text : run["fingerprints"].items) {
+    const std::optional<Digest> fingerprint = parse_digest(text.text);
+    require_of_receipts(fingerprint.has_value(), "a fingerprint is malformed");
+    receipts.add(*fingerprint, {id.text, time, key == "runs"});
+  }
+}
+
+}  // namespace
 
 std::string receipts_json(const Receipts& receipts) {
-  std::map<std::pair<int64_t, std::string_view>, std::vector<std::string>> runs;
-  for (const auto& [fingerprint, receipt] : receipts.all())
-    runs[{receipt.time, receipt.run_id}].push_back(to_hex(fingerprint));
-  JsonWriter json(2);
-  json.begin_object().key("version").integer(receipts_format_version).key("runs").begin_array();
-  for (const auto& [run, fingerprints] : runs) {
-    json.begin_object().key("run_id").string(run.second).key("time").integer(run.first);
-    json.key("fingerprints").strings(fingerprints).end_object();
-  }
-  return json.end_array().end_object().take() + '\n';
+  JsonDocument document("the receipts", "lower 'max_age_days', or delete the file");
+  document.add("version", receipts_format_version);
+  add_runs(document, "runs", receipts, true);
+  add_runs(document, "failures", receipts, false);
+  if (!receipts.first_judged.empty())
+    document.add_list("first_judged", receipts.first_judged,
+                      [](const auto& run) { return run_json(run.first, run.second); });
+  return document.finish();
 }
 
 Receipts parse_receipts(std::string_view file_name, std::string_view bytes) {
-  const auto require = [](bool condition, const auto&... fault) {
-    if (!condition) throw Error(Exit::bad_input, concat(fault...));
-  };
-  const Value document = parse_json(file_name, bytes);
-  const Value& version = document["version"];
-  require(version.kind == Value::Kind::number, "it has no version");
-  require(version.text == std::to_string(receipts_format_version), "it is of version ", version.text,
-          ", and this ciplan reads version ", receipts_format_version);
-  require(document["runs"].is_list(), "it has no list of runs");
   Receipts receipts;
-  for (const Value& run : document["runs"].items) {
-    const Value& id = run["run_id"];
-    const Value& time = run["time"];
-    require(id.kind == Value::Kind::string && !id.text.empty() && id.text.size() <= max_run_id_bytes,
-            "a run has no usable id");
-    require(time.kind == Value::Kind::number && is_digits(time.text) && time.text.size() <= 15, "a run has no time");
-    require(run["fingerprints"].is_list(), "a run has no list of fingerprints");
-    const Receipt receipt{id.text, std::stoll(time.text)};
-    for (const Value& text : run["fingerprints"].items) {
-      const std::optional<Digest> fingerprint = parse_digest(text.text);
-      require(fingerprint.has_value(), "a fingerprint is malformed");
-      receipts.add(*fingerprint, receipt);
-    }
-  }
+  const Value document = parse_json(file_name, bytes, [&](std::span<const std::string_view> keys, const Value& item) {
+    const bool is_run = keys.size() == 1 && (keys[0] == "runs" || keys[0] == "failures" || keys[0] == "first_judged");
+    if (is_run) read_run(receipts, keys[0], item);
+    return is_run;
+  });
+  const Value& version = document["version"];
+  require_of_receipts(version.kind == Value::Kind::number, "it has no version");
+  require_of_receipts(version.text == std::to_string(receipts_format_version), "it is of version ", version.text,
+                      ", and this ciplan reads version ", receipts_format_version);
+  require_of_receipts(document["runs"].is_list(), "it has no list of runs");
+  require_of_receipts(document["failures"].is_list() || document["failures"].is_null(), "its failures are not a list");
   return receipts;
 }
 

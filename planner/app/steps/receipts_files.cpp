@@ -1,0 +1,61 @@
+#include "app/steps/receipts_files.h"
+
+#include <dirent.h>
+#include <sys/file.h>
+
+#include <filesystem>
+#include <memory>
+
+#include "report/json/receipts_json.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace ciplan::app {
+namespace {
+
+Problem unusable_receipts(const std::string& file, std::string_view fault, std::string hint) {
+  return {concat("the receipts file ", in_quotes(file), " counts as no receipts: ", fault), std::move(hint)};
+}
+
+}  // namespace
+
+Receipts current_receipts(const std::vector<std::string>& files, Moment now, uint32_t max_age_days,
+                          std::vector<Problem>& warnings) {
+  const std::string hint = "'ciplan gate --receipts' writes a new one";
+  Receipts all;
+  for (const std::string& file : files) {
+    try {
+      const std::optional<std::string> bytes = read_file_if_present(file);
+      if (!bytes) warnings.push_back(unusable_receipts(file, "it does not exist", hint));
+      Receipts read = bytes ? parse_receipts(file, *bytes) : Receipts();
+      read.drop_expired(now, max_age_days);
+      all.add_all(read);
+    } catch (const Error& error) {
+      warnings.push_back(unusable_receipts(file, error.problems()[0].message, hint));
+    }
+  }
+  return all;
+}
+
+void update_receipts(const std::string& file, const std::function<void(Receipts&)>& change,
+                     std::vector<Problem>& warnings) {
+  // The file itself cannot hold the lock, since it is replaced. Writing it reports a directory that cannot be made.
+  std::error_code ignored;
+  const std::filesystem::path directory = std::filesystem::absolute(file, ignored).parent_path();
+  std::filesystem::create_directories(directory, ignored);
+  const std::unique_ptr<DIR, int (*)(DIR*)> lock(opendir(directory.c_str()), closedir);
+  if (lock && flock(dirfd(lock.get()), LOCK_EX) != 0) {
+    warnings.push_back({concat("the directory of ", in_quotes(file), " cannot be locked"),
+                        "let only one gate at a time write this file"});
+  }
+  Receipts receipts;
+  try {
+    if (const std::optional<std::string> bytes = read_file_if_present(file)) receipts = parse_receipts(file, *bytes);
+  } catch (const Error& error) {
+    warnings.push_back(unusable_receipts(file, error.problems()[0].message, "it is now replaced"));
+  }
+  change(receipts);
+  write_file(file, receipts_json(receipts));
+}
+
+}  // namespace ciplan::app

@@ -1,0 +1,21 @@
+// Receipts on disk. A file that is missing, damaged or of another version gets a warning, and never spares work.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "engine/plan/receipts.h"
+#include "support/error.h"
+
+namespace ciplan::app {
+
+// All that the files hold and that has not expired.
+Receipts current_receipts(const std::vector<std::string>& files, Moment now, uint32_t max_age_days,
+                          std::vector<Problem>& warnings);
+
+// Reads the file, changes it and replaces it, while any other ciplan that does so in its directory waits.
+void update_receipts(const std::string& file, const std::function<void(Receipts&)>& change,
+                     std::vector<Problem>& warnings);
+
+}  // namespace ciplan::app

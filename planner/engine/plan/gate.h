@@ -1,0 +1,58 @@
+// Did all that was planned pass, and what does that say for later plans? A CI service may count a skipped
+// job as passed, so it cannot tell by itself.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/plan/receipts.h"
+
+namespace ciplan {
+
+// What the gate needs of a plan.
+struct GatePlan {
+  struct Matrix {
+    std::string name;
+    size_t job_count = 0;
+    std::vector<std::string> job_ids = {};  // Never empty.
+    std::vector<Digest> earns = {};
+    std::vector<std::string> last_tasks = {};  // The ids of those that run in it and have `receipts: last`.
+  };
+
+  std::vector<Matrix> matrices = {};
+  std::string head = {};
+  bool reduced = false;
+  bool has_fingerprints = false;
+  uint32_t max_age_days = 7;
+  size_t deferred = 0;
+};
+
+struct JobResult {
+  std::string result;                  // "success", "failure", "cancelled" or "skipped", so far.
+  std::set<std::string> outputs = {};  // The names of those that are not empty.
+};
+
+// By job id.
+using JobResults = std::map<std::string, JobResult>;
+
+struct GateRules {
+  bool allow_reduced = false;
+  std::vector<std::string> required_outputs = {};  // Each is "JOB.NAME".
+};
+
+struct GateFault {
+  enum class Kind : uint8_t { failed, no_plan, absent, skipped, output_absent, output_empty, reduced };
+
+  Kind kind;
+  std::string message;
+};
+
+// Every reason to fail, those of failed jobs first; none if the gate passes. Without a plan it always fails.
+std::vector<GateFault> find_gate_faults(const std::optional<GatePlan>& plan, const JobResults& results,
+                                        const GateRules& rules);
+
+}  // namespace ciplan

@@ -1,0 +1,116 @@
+// A later attempt of a run reports the results that it only inherited beside those of the jobs that it
+// repeated, and nothing tells them apart. So doubt goes one way: a failure always counts as of now, and a
+// pass as of the time when the run was first judged. A pass can then overturn its own run's failure, and
+// never what another run found since.
+#include "engine/plan/settle.h"
+
+#include <algorithm>
+
+namespace ciplan {
+namespace {
+
+enum class MatrixResult : uint8_t { passed, failed, not_run };
+
+// A job that times out is reported as cancelled, so that is a failure too.
+MatrixResult result_of(const GatePlan::Matrix& matrix, const JobResults& results) {
+  MatrixResult worst = MatrixResult::passed;
+  for (const std::string& id : matrix.job_ids) {
+    const auto job = results.find(id);
+    if (job == results.end() || job->second.result == "skipped") {
+      worst = MatrixResult::not_run;
+    } else if (job->second.result != "success") {
+      return MatrixResult::failed;
+    }
+  }
+  return worst;
+}
+
+class Settlement {
+ public:
+  Settlement(Receipts& receipts, const JudgedRun& run) : receipts_(receipts), run_(run) {
+    const auto known = receipts.first_judged.find(run.id);
+    is_new_ = run.is_first_attempt && known == receipts.first_judged.end();
+    if (is_new_) first_judged_ = run.now;
+    if (known != receipts.first_judged.end()) first_judged_ = known->second;
+  }
+
+  bool settle(const GatePlan& plan, const JobResults& results) {
+    bool all_dated = true;
+    for (const GatePlan::Matrix& matrix : plan.matrices) {
+      if (matrix.job_count == 0) continue;
+      if (is_new_) receipts_.first_judged[run_.id] = run_.now;
+      const MatrixResult result = result_of(matrix, results);
+      const bool earns = result == MatrixResult::passed && run_.tested_the_head;
+      all_dated = all_dated && (!earns || first_judged_ || matrix.earns.empty());
+      for (const Digest& fingerprint : matrix.earns) {
+        if (earns) pass(fingerprint);
+        if (result == MatrixResult::failed) fail(fingerprint);
+        if (result == MatrixResult::not_run) withdraw(fingerprint);
+      }
+      if (result == MatrixResult::failed && !plan.has_fingerprints) fail(matrix_failure_mark(matrix.name));
+      for (const std::string& task : matrix.last_tasks) mark_as_last(last_run_mark(task), earns);
+    }
+    return all_dated;
+  }
+
+  // What passed in an earlier attempt and not in this one was started anew, which dropped its artifacts.
+  void withdraw(const Digest& fingerprint) {
+    const Receipt* earlier = receipts_.find(fingerprint);
+    if (!run_.is_first_attempt && earlier != nullptr && earlier->run_id == run_.id) fail(fingerprint);
+  }
+
+ private:
+  void pass(const Digest& fingerprint) {
+    const Receipt* earlier = receipts_.latest(fingerprint);
+    const bool is_own = earlier != nullptr && earlier->run_id == run_.id;
+    if (first_judged_ && (is_new_ || is_own || earlier == nullptr || earlier->time < *first_judged_))
+      receipts_.replace(fingerprint, {run_.id, *first_judged_});
+  }
+
+  // A runner whose clock is behind must not date it before the pass, which other files may hold too.
+  void fail(const Digest& fingerprint, const std::string& run_id) {
+    const Receipt* earlier = receipts_.latest(fingerprint);
+    receipts_.replace(fingerprint, {run_id, std::max(run_.now, earlier == nullptr ? Moment() : earlier->time), false});
+  }
+
+  // The failure that another run found stays that run's, so that no later attempt of this one can overturn it.
+  void fail(const Digest& fingerprint) {
+    const Receipt* earlier = receipts_.latest(fingerprint);
+    fail(fingerprint,
+         earlier != nullptr && !earlier->passed && is_from_later_run(*earlier) ? earlier->run_id : run_.id);
+  }
+
+  // After another run, nobody knows whose deploy is live: this attempt may have repeated its own, or not.
+  void mark_as_last(const Digest& mark, bool passed) {
+    const Receipt* earlier = receipts_.latest(mark);
+    if (earlier != nullptr && is_from_later_run(*earlier)) {
+      fail(mark, earlier->run_id);
+    } else if (passed && first_judged_) {
+      pass(mark);
+    } else {
+      fail(mark, run_.id);
+    }
+  }
+
+  [[nodiscard]] bool is_from_later_run(const Receipt& receipt) const {
+    return !is_new_ && receipt.run_id != run_.id && (!first_judged_ || receipt.time >= *first_judged_);
+  }
+
+  Receipts& receipts_;
+  const JudgedRun& run_;
+  bool is_new_;
+  std::optional<Moment> first_judged_;  // Absent for a later attempt of a run that the file does not know.
+};
+
+}  // namespace
+
+bool settle_receipts(Receipts& receipts, const std::optional<GatePlan>& plan, const JobResults& results,
+                     const JudgedRun& run) {
+  if (plan) receipts.drop_expired(run.now, plan->max_age_days);
+  Settlement settlement(receipts, run);
+  if (plan) return settlement.settle(*plan, results);
+  for (const auto& [fingerprint, receipt] : receipts.all()) settlement.withdraw(fingerprint);
+  return true;
+}
+
+}  // namespace ciplan

@@ -1,0 +1,55 @@
+#include "report/json/gate_plan.h"
+
+#include "formats/json.h"
+#include "report/json/plan_json.h"
+#include "support/text.h"
+
+namespace ciplan {
+
+GatePlan parse_gate_plan(std::string_view file_name, std::string_view bytes) {
+  const auto require = [&](bool condition, const auto&... fault) {
+    if (condition) return;
+    throw Error(Exit::bad_input, concat("the plan ", in_quotes(file_name), ' ', fault...),
+                "give the gate the file that 'ciplan plan' wrote, and use the same ciplan for both");
+  };
+  const auto number = [&](const Value& value) {
+    require(is_digits(value.text) && value.text.size() <= 9, "has a malformed ", in_quotes(value.key));
+    return static_cast<uint32_t>(std::stoul(value.text));
+  };
+
+  // The long lists are counted or converted item by item, and never held as a tree.
+  std::map<std::string, GatePlan::Matrix, std::less<>> listed;
+  const Value document = parse_json(file_name, bytes, [&](std::span<const std::string_view> keys, const Value& item) {
+    if (keys.size() == 3 && keys[0] == "matrices" && keys[2] == "include") ++listed[std::string(keys[1])].job_count;
+    if (keys.size() == 3 && keys[0] == "gate" && keys[1] == "fingerprints") {
+      const std::optional<Digest> fingerprint = parse_digest(item.text);
+      require(fingerprint.has_value(), "has a malformed fingerprint");
+      listed[std::string(keys[2])].earns.push_back(*fingerprint);
+    }
+    return keys.empty() || keys[0] != "gate" || (keys.size() > 1 && keys[1] == "fingerprints");
+  });
+  const Value& version = document["version"];
+  require(version.kind == Value::Kind::number, "has no version");
+  require(version.text == std::to_string(plan_format_version), "is of version ", version.text,
+          ", and this ciplan reads version ", plan_format_version);
+  require(document["matrices"].is_mapping(), "has no matrices");
+  require(document["reduced"].kind == Value::Kind::boolean, "does not say whether it is reduced");
+
+  const Value& gate = document["gate"];
+  GatePlan plan{.head = document["head"].is_null() ? "" : document["head"].text,
+                .reduced = document["reduced"].is_true(),
+                .has_fingerprints = gate["fingerprints"].is_mapping()};
+  for (const Value& text : document["matrices"].items) {
+    require(text["include"].is_list(), "has no list of jobs for ", in_quotes(text.key));
+    GatePlan::Matrix& matrix = plan.matrices.emplace_back(std::move(listed[text.key]));
+    matrix.name = text.key;
+    for (const Value& id : gate["jobs"][text.key].items) matrix.job_ids.push_back(id.text);
+    if (matrix.job_ids.empty()) matrix.job_ids = {text.key};
+    for (const Value& id : gate["last"][text.key].items) matrix.last_tasks.push_back(id.text);
+  }
+  for (const Value& count : document["deferred"].items) plan.deferred += number(count);
+  if (const Value* days = gate.find("max_age_days")) plan.max_age_days = number(*days);
+  return plan;
+}
+
+}  // namespace ciplan
