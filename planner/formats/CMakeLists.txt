@@ -4,7 +4,6 @@ ciplan_folder(formats
   SOURCES
     json_input.cpp
     json_output.cpp
-    json_writer.cpp
     toml.cpp
     yaml.cpp
     yaml_traps.cpp

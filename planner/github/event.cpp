@@ -1,6 +1,6 @@
 #include "github/event.h"
 
-#include "formats/json_reader.h"
+#include "formats/json.h"
 #include "support/text.h"
 
 namespace ciplan::github {

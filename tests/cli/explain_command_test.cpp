@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "formats/json_reader.h"
+#include "formats/json.h"
 #include "helpers/desk.h"
 
 namespace ciplan::testing {

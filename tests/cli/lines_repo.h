@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "formats/json_reader.h"
+#include "formats/json.h"
 #include "helpers/temp_repo.h"
 #include "support/text.h"
 

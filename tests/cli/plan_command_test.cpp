@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "formats/json_reader.h"
+#include "formats/json.h"
 #include "helpers/maps.h"
 #include "helpers/temp_repo.h"
 #include "support/text.h"

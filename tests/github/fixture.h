@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/json_reader.h"
+#include "formats/json.h"
 #include "helpers/temp_repo.h"
 #include "support/text.h"
 
