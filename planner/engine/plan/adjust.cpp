@@ -112,24 +112,24 @@ void apply_unless(Draft& draft) {
   }
 }
 
-void skip_task(Decision& decision, const Demand& demand) {
+void skip_task(Decision& decision, const AskedTasks& asked) {
   if (!decision.runs()) return;
   decision.rows.clear();
-  decision.dropped = {Reason::Kind::skipped, "skipped by " + demand.source};
+  decision.dropped = {Reason::Kind::skipped, "skipped by " + asked.source};
 }
 
 void apply_overrides(Draft& draft) {
-  for (const Demand& demand : draft.request.skip) {
-    for (const TaskId task : demand.tasks) skip_task(draft.tasks[task], demand);
+  for (const AskedTasks& asked : draft.request.skip) {
+    for (const TaskId task : asked.tasks) skip_task(draft.tasks[task], asked);
   }
-  for (const Demand& demand : draft.request.force) {
+  for (const AskedTasks& asked : draft.request.force) {
     bool forced_any = false;
-    for (const TaskId task : demand.tasks) {
+    for (const TaskId task : asked.tasks) {
       if (is_ruled_out(draft, task)) continue;
       forced_any = true;
       Decision& decision = draft.tasks[task];
       Rows rows = draft.all_rows(task);
-      if (decision.rows != rows) decision.reason = {Reason::Kind::forced, "forced by " + demand.source};
+      if (decision.rows != rows) decision.reason = {Reason::Kind::forced, "forced by " + asked.source};
       decision.rows = std::move(rows);
       decision.forced = true;
       decision.dropped.reset();
@@ -137,7 +137,7 @@ void apply_overrides(Draft& draft) {
     }
     if (!forced_any)
       draft.plan.warnings.push_back(
-          {demand.source + " forces nothing", "its tasks are retired, or ruled out by --set or by the event"});
+          {asked.source + " forces nothing", "its tasks are retired, or ruled out by --set or by the event"});
   }
 }
 

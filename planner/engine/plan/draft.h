@@ -57,6 +57,6 @@ void count_deferred(Draft& draft);
 void make_jobs(Draft& draft);
 void list_earned_receipts(Draft& draft);
 
-void skip_task(Decision& decision, const Demand& demand);
+void skip_task(Decision& decision, const AskedTasks& asked);
 
 }  // namespace ciplan

@@ -75,8 +75,8 @@ void drop_passed(Draft& draft) {
     decision.replaced_by.reset();
     decision.dropped.reset();
     decision.rows = std::move(decision.replaced_rows);
-    for (const Demand& demand : draft.request.skip) {
-      if (std::ranges::count(demand.tasks, task) != 0) skip_task(decision, demand);
+    for (const AskedTasks& asked : draft.request.skip) {
+      if (std::ranges::count(asked.tasks, task) != 0) skip_task(decision, asked);
     }
     drop_passed_rows(draft, task);
   }

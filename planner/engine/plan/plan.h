@@ -24,7 +24,7 @@ struct Everything {
 };
 
 // Tasks to force or to skip, and who asked: "--force test", "the label 'full-ci'".
-struct Demand {
+struct AskedTasks {
   std::vector<TaskId> tasks;
   std::string source;
 };
@@ -35,8 +35,8 @@ constexpr std::string_view run_of_base = "of the base";
 struct Request {
   std::variant<ChangedPaths, Everything, std::vector<Release>> scope;
   Settings settings = {};
-  std::vector<Demand> force = {};
-  std::vector<Demand> skip = {};
+  std::vector<AskedTasks> force = {};
+  std::vector<AskedTasks> skip = {};
   std::string baseline_run = {};
   const Fingerprints* fingerprints = nullptr;  // Of the head, made with the same settings.
   const Receipts* receipts = nullptr;          // Only those that count. They need fingerprints.
