@@ -14,7 +14,7 @@ inputs:
   ciplan:
     description: The path of a ciplan to use. By default, the one on PATH, or else this action's own, downloaded or built.
   token:
-    description: A token for fetching what the clone lacks. By default, the credentials that the checkout kept are used.
+    description: A token for fetching what the clone lacks. By default, fetches use the credentials that the checkout kept, and a pull request is looked up with the job's token.
   retention-days:
     description: How long the plan is kept for the gate. After that, only a re-run of all jobs can pass.
     default: "7"
@@ -31,6 +31,8 @@ inputs:
     description: Plan the release of this tag, whatever the event.
   head:
     description: The commit to plan for. By default, the one that is checked out.
+  event:
+    description: What the plan is for, such as schedule. By default it is worked out from the workflow's event.
   baseline-run:
     description: A passed run of the base commit that has every artifact.
   set:
@@ -139,6 +141,8 @@ runs:
         CIPLAN_RECEIPTS: ${{ inputs.receipts }}
         CIPLAN_REPO: ${{ inputs.repo }}
         CIPLAN_TOKEN: ${{ inputs.token }}
+        CIPLAN_JOB_TOKEN: ${{ github.token }}
+        CIPLAN_EVENT: ${{ inputs.event }}
         CIPLAN_CONFIG: ${{ inputs.config }}
         CIPLAN_BASE: ${{ inputs.base }}
         CIPLAN_SINCE: ${{ inputs.since }}

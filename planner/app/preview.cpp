@@ -32,7 +32,7 @@ PreviewResult preview(const Location& location, const LocalRequest& request, siz
   const Checkout checkout(location);
   PreviewResult result = {read_local_map(checkout)};
   result.local = plan_locally(checkout, result.map, request);
-  result.everything = plan_everything(result.map, request.options.settings);
+  result.everything = plan_everything(result.map, request.options.settings, result.local.plan.event);
   if (result.local.base) result.drift = drift_warnings(checkout, result.map, *result.local.base, most_drift);
   return result;
 }

@@ -4,6 +4,7 @@
 #include "github/annotations.h"
 #include "github/gate_step.h"
 #include "github/runner.h"
+#include "report/deferred.h"
 #include "support/text.h"
 
 namespace ciplan::cli {
@@ -47,8 +48,9 @@ Exit run_gate(const app::Location& /*location*/, const GateArguments& given) {
 
   size_t jobs = 0;
   for (const auto& matrix : judgement.plan->matrices) jobs += matrix.job_count;
+  const std::string deferred = deferred_sentence(judgement.plan->deferred);
   print(concat("The gate passes: ", jobs == 0 ? "no job was planned" : counted(jobs, "planned job") + " succeeded",
-               judgement.plan->reduced ? ", in a reduced plan" : "", ".\n"));
+               judgement.plan->reduced ? ", in a reduced plan" : "", ".\n", deferred, deferred.empty() ? "" : "\n"));
   return Exit::done;
 }
 

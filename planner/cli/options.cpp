@@ -21,6 +21,13 @@ void add_setting(Settings& settings, const std::string& pair) {
                 "give each key once");
 }
 
+Event event_named(const std::string& name) {
+  const auto* const found = std::ranges::find(event_names, name);
+  if (found != event_names.end()) return static_cast<Event>(found - event_names.begin());
+  throw Error(Exit::bad_input, concat("--event ", in_quotes(name), " is no event"),
+              suggest(name, {event_names.begin(), event_names.end()}));
+}
+
 }  // namespace
 
 void add_base_options(Command& command, std::optional<app::Base>& base) {
@@ -40,6 +47,11 @@ void add_adjusting_options(Command& command, app::PlanOptions& options) {
   command.repeated("--force SELECTOR", options.force,
                    "Run these tasks, or 'all', whatever changed or passed. Repeatable.");
   command.repeated("--skip SELECTOR", options.skip, "Leave these tasks out, and mark the plan as reduced. Repeatable.");
+  command.option(
+      "--event NAME", [&options](const std::string& name) { options.event = event_named(name); },
+      "What the plan is for: pull_request, merge_group, push, schedule, manual or release.");
+  command.option("--title TEXT", options.title, "The pull request's title, for the map's overrides.");
+  command.repeated("--label NAME", options.labels, "A label of the pull request, for the map's overrides. Repeatable.");
 }
 
 void add_local_options(Command& command, app::LocalRequest& request) {

@@ -15,7 +15,7 @@ void add_base_options(Command& command, std::optional<app::Base>& base);
 // --set.
 void add_set_option(Command& command, Settings& settings);
 
-// That, --force and --skip.
+// That, --force, --skip, --event, --title and --label.
 void add_adjusting_options(Command& command, app::PlanOptions& options);
 
 // --base, --since, --head, --tag, --no-baseline and the adjusting options.

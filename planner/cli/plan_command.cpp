@@ -75,12 +75,15 @@ void plan_command(Command& command) {
                  "With --github: if a fetch would help, list here what to fetch, and exit with 3.");
   command.option("--tags-from FILE", step_files.tags_from,
                  "With --github: tags that the clone lacks, as 'git ls-remote --tags' prints them.");
+  command.option("--pull-request-from FILE", step_files.pull_request_from,
+                 "With --github: the API's record of the pull request that a bot pushed.");
   add_adjusting_options(command, request.options);
 
   command.at_most_one_of({"--base", "--since", "--paths-from", "--tag", "--all", "--full"});
   command.at_most_one_of({"--paths-from", "--full", "--github"});
   command.needs("-z", "--paths-from");
-  for (const char* name : {"--plan-file", "--lacking", "--tags-from"}) command.needs(name, "--github");
+  for (const char* name : {"--plan-file", "--lacking", "--tags-from", "--pull-request-from"})
+    command.needs(name, "--github");
 }
 
 }  // namespace ciplan::cli

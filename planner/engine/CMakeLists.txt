@@ -5,6 +5,7 @@ ciplan_folder(engine
     explain/path_story.cpp
     explain/replay.cpp
     explain/why_not.cpp
+    explain/why_rows.cpp
     explain/workload.cpp
     plan/adjust.cpp
     plan/artifacts.cpp

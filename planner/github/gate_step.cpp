@@ -46,7 +46,7 @@ Judgement judge_run(const GateRequest& request) {
 }
 
 std::string why_no_receipts(const GatePlan& plan, const Context& context) {
-  if (!context.event_name.empty() && kind_of_event(context.event_name) == EventKind::indirect)
+  if (!context.event_name.empty() && kind_of_trigger(context.event_name) == TriggerKind::indirect)
     return concat("on ", in_quotes(context.event_name), " the jobs may test code that is not the branch's own");
   if (!context.sha.empty() && context.sha != plan.head)
     return concat("the plan is not for this run's commit, ", context.sha);

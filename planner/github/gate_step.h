@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/plan/gate.h"
-#include "github/event.h"
+#include "github/trigger.h"
 #include "support/error.h"
 
 namespace ciplan::github {

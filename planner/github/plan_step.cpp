@@ -26,6 +26,7 @@ std::vector<std::string> lack_lines(const app::Lack& lack) {
   for (const auto& [head, base] : lack.histories) lines.push_back(concat("history ", head.hex(), ' ', base.hex()));
   for (const ObjectId& object : lack.objects) lines.push_back("object " + object.hex());
   if (lack.tags) lines.emplace_back("tags");
+  if (!lack.pull_request.empty()) lines.push_back("pull-request " + lack.pull_request);
   return lines;
 }
 
@@ -65,11 +66,26 @@ void add_drift(const app::Checkout& checkout, const Map& map, const git::Commit&
   }
 }
 
+// For a bot's push. Without the target and the labels nothing can be left out, which the result then says.
+std::optional<RunScope> look_up_pull_request(Trigger& trigger, const Map& map, const StepFiles& files,
+                                             app::Lack& lack) {
+  const std::optional<std::string> number = trigger.bots_pull_request(map);
+  if (!number) return std::nullopt;
+  if (!files.pull_request_from) lack.pull_request = *number;
+  const std::string fault = files.pull_request_from
+                                ? trigger.take_pull_request(*number, read_file(*files.pull_request_from))
+                                : "it was not looked up";
+  if (fault.empty()) return std::nullopt;
+  const Problem why = {concat(in_quotes(trigger.name), " stands for pull request ", *number, ", but ", fault),
+                       "the ciplan action looks it up, if its job has the permission 'pull-requests: read'"};
+  return RunScope{.scope = app::Change{.unknown = why}, .uses_receipts = false};
+}
+
 // If the caller can fetch, returns with nothing written as soon as something is lacking.
 StepResult plan_event(const app::Location& location, const app::PlanRequest& request, const StepFiles& files,
                       const Runner& runner, app::Lack& lack) {
   const bool can_fetch = files.lacking.has_value();
-  const Event event = read_event(runner);
+  Trigger trigger = read_trigger(runner);
   const app::Checkout checkout(location);
   if (const std::optional<ObjectId> id = git::parse_object_id(location.head.value_or(""));
       id && !checkout.repository().resolve(id->hex()))
@@ -77,18 +93,23 @@ StepResult plan_event(const app::Location& location, const app::PlanRequest& req
   const git::Commit head = checkout.head();
   const Map map = read_map(checkout, head);
 
-  RunScope run = find_run_scope(checkout, map, head, event, request, files.tags_from, lack);
+  const std::optional<RunScope> unknown = look_up_pull_request(trigger, map, files, lack);
+  RunScope run = unknown && !request.all && !request.tag
+                     ? *unknown
+                     : find_run_scope(checkout, map, head, trigger, request, files.tags_from, lack);
   app::PlanOptions options = request.options;
   // A fingerprint that covers an unread link changes with every commit.
   if (can_fetch && options.needs_fingerprints() && checkout.repository().is_partial())
     lack.add_targets(checkout.symlinks(map, head));
   if (can_fetch && !lack.empty()) return {};
-  options.title = event.title;
-  options.labels = event.labels;
-  if (!run.uses_receipts || event.wants_fresh_run()) options.ignore_receipts();
+  if (!options.event) options.event = trigger.event(map.branches);
+  if (options.title.empty()) options.title = trigger.title;
+  options.labels.insert(options.labels.end(), trigger.labels.begin(), trigger.labels.end());
+  if (!run.uses_receipts || trigger.wants_fresh_run()) options.ignore_receipts();
 
   Plan plan = plan_scope(checkout, map, head, std::move(run.scope), options).plan;
-  SummaryFacts facts{plan_everything(map, options.settings).job_count(), run.description, runner.run_url};
+  SummaryFacts facts{std::max(plan_everything(map, options.settings, plan.event).job_count(), plan.job_count()),
+                     run.description, runner.run_url};
   try {
     add_drift(checkout, map, head, plan, facts);
   } catch (const git::NotFetched& absent) {

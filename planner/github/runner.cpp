@@ -19,7 +19,7 @@ Runner read_runner(const std::function<std::optional<std::string>(const char* na
           .run_url = server && repository ? concat(*server, '/', *repository, "/actions/runs/") : ""};
 }
 
-Event read_event(const Runner& runner) {
+Trigger read_trigger(const Runner& runner) {
   if (runner.context.event_name.empty() || !runner.event_file) {
     const std::string_view name = runner.context.event_name.empty() ? "GITHUB_EVENT_NAME" : "GITHUB_EVENT_PATH";
     throw Error(Exit::bad_input, concat("--github reads the event, but ", name, " is not set"),
@@ -30,7 +30,7 @@ Event read_event(const Runner& runner) {
     throw Error(Exit::bad_input, concat("the event file ", in_quotes(*runner.event_file), " does not exist"),
                 "check GITHUB_EVENT_PATH; in a container, mount that file");
   }
-  return parse_event(runner.context, *runner.event_file, *payload);
+  return parse_trigger(runner.context, *runner.event_file, *payload);
 }
 
 }  // namespace ciplan::github

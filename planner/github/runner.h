@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "github/event.h"
+#include "github/trigger.h"
 
 namespace ciplan::github {
 
@@ -22,6 +22,6 @@ struct Runner {
 Runner read_runner(const std::function<std::optional<std::string>(const char* name)>& variable);
 
 // Throws an Error (bad input) outside a workflow, or if the payload cannot be read.
-Event read_event(const Runner& runner);
+Trigger read_trigger(const Runner& runner);
 
 }  // namespace ciplan::github

@@ -22,7 +22,7 @@ std::vector<std::string> parse_tag_list(std::string_view text) {
 }
 
 RunScope run_everything(std::string because) {
-  return {.scope = Everything{std::move(because)}, .uses_receipts = false};
+  return {.scope = Everything{std::move(because), true}, .uses_receipts = false};
 }
 
 app::Change unknown_change(std::string message, std::string_view hint) {
@@ -33,52 +33,53 @@ struct ScopeFinder {
   const app::Checkout& checkout;
   const Map& map;
   const git::Commit& head;
-  const Event& event;
+  const Trigger& trigger;
   const std::optional<std::string>& tags_from;
   app::Lack& lack;
 
   RunScope find(const app::PlanRequest& request) {
     if (request.all) return run_everything("--all was given");
     if (request.tag) return release(*request.tag);
-    if (event.kind == EventKind::indirect && (!request.base || !checkout.location().head)) {
-      return {
-          .scope = unknown_change(concat("on ", in_quotes(event.context.event_name), " the checkout is not the change"),
-                                  "give both a base and a head"),
-          .uses_receipts = false};
+    if (trigger.kind == TriggerKind::indirect && (!request.base || !checkout.location().head)) {
+      return {.scope = unknown_change(
+                  concat("on ", in_quotes(trigger.context.event_name), " the checkout is not the change"),
+                  "give both a base and a head"),
+              .uses_receipts = false};
     }
     return request.base ? from_given_base(*request.base) : from_event();
   }
 
   RunScope from_event() {
-    if (event.kind == EventKind::tag) return release(event.name);
-    if (event.kind == EventKind::deletion) return {app::Change(), concat(in_quotes(event.name), " was deleted")};
-    if (event.kind == EventKind::request) return run_everything("the event is " + event.context.event_name);
-    if (event.merged) return run_everything("the pull request is already merged");
-    if (event.is_push_to_long_lived(map.branches))
-      return {Everything{"a push to the long-lived branch " + in_quotes(event.name)}};
+    if (trigger.kind == TriggerKind::tag) return release(trigger.name);
+    if (trigger.kind == TriggerKind::deletion) return {app::Change(), concat(in_quotes(trigger.name), " was deleted")};
+    if (trigger.kind == TriggerKind::request) return run_everything("the event is " + trigger.context.event_name);
+    if (trigger.merged) return run_everything("the pull request is already merged");
+    if (trigger.is_push_to_long_lived(map.branches))
+      return {Everything{"a push to the long-lived branch " + in_quotes(trigger.name)}};
     std::vector<std::string> parents;
     parents.reserve(head.parents.size());
     for (const ObjectId& parent : head.parents) parents.push_back(parent.hex());
-    if (!event.is_test_merge(head.id.hex(), parents)) return from_target();
+    if (!trigger.is_test_merge(head.id.hex(), parents)) return from_target();
     return {compare({parents[0], false}), "The pull request's test merge is compared with its first parent"};
   }
 
   RunScope from_target() {
-    if (event.target.empty()) return {unknown_change("the event names no branch to compare with", "give a base")};
-    const std::string target = "refs/remotes/origin/" + event.target;
+    if (trigger.target.empty()) return {unknown_change("the event names no branch to compare with", "give a base")};
+    const std::string target = "refs/remotes/origin/" + trigger.target;
     if (!checkout.repository().resolve(target)) {
-      lack.branches.insert(event.target);
-      return {unknown_change(concat("the branch ", in_quotes("origin/" + event.target), " is not in this clone"),
+      lack.branches.insert(trigger.target);
+      return {unknown_change(concat("the branch ", in_quotes("origin/" + trigger.target), " is not in this clone"),
                              fetch_hint)};
     }
     app::Change change = compare({target, true});
     // A checkout of the target itself would show no change, whatever the event brings.
-    if (!change.bases.empty() && change.bases[0].id == head.id && !event.tip.empty() && head.id.hex() != event.tip) {
+    if (!change.bases.empty() && change.bases[0].id == head.id && !trigger.tip.empty() &&
+        head.id.hex() != trigger.tip) {
       change.unknown = {
-          concat("the checkout is part of ", in_quotes(event.target), ", and lacks the commit ", event.tip),
+          concat("the checkout is part of ", in_quotes(trigger.target), ", and lacks the commit ", trigger.tip),
           "check out the event's own commit, as actions/checkout does by default"};
     }
-    return {std::move(change), "The head is compared with its merge base with " + in_quotes(event.target)};
+    return {std::move(change), "The head is compared with its merge base with " + in_quotes(trigger.target)};
   }
 
   RunScope from_given_base(const app::Base& base) {
@@ -108,9 +109,9 @@ struct ScopeFinder {
 
 }  // namespace
 
-RunScope find_run_scope(const app::Checkout& checkout, const Map& map, const git::Commit& head, const Event& event,
+RunScope find_run_scope(const app::Checkout& checkout, const Map& map, const git::Commit& head, const Trigger& trigger,
                         const app::PlanRequest& request, const std::optional<std::string>& tags_from, app::Lack& lack) {
-  return ScopeFinder{checkout, map, head, event, tags_from, lack}.find(request);
+  return ScopeFinder{checkout, map, head, trigger, tags_from, lack}.find(request);
 }
 
 }  // namespace ciplan::github

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "app/plan.h"
-#include "github/event.h"
+#include "github/trigger.h"
 
 namespace ciplan::github {
 
@@ -17,7 +17,7 @@ struct RunScope {
 
 // A scope that the request gives wins over the event. `tags_from` is a file that lists the remote's tags. `lack` is
 // added to even if this throws, since a fetch may mend the failure.
-RunScope find_run_scope(const app::Checkout& checkout, const Map& map, const git::Commit& head, const Event& event,
+RunScope find_run_scope(const app::Checkout& checkout, const Map& map, const git::Commit& head, const Trigger& trigger,
                         const app::PlanRequest& request, const std::optional<std::string>& tags_from, app::Lack& lack);
 
 }  // namespace ciplan::github

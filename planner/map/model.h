@@ -267,7 +267,8 @@ struct Map {
   Place unowned_place;
   std::optional<GlobList> symlinks;  // Where links are looked for; everywhere if absent.
   std::vector<Override> overrides;
-  GlobList branches;  // Empty means the default branch.
+  GlobList branches;                                                         // Empty means the default branch.
+  std::optional<std::pair<std::string, std::string>> pull_request_branches;  // Before and after the number.
   uint32_t receipt_days = 7;
 
   // The files that the map reads, to which the caller adds the map's own path. A change to one selects everything.

@@ -2,6 +2,7 @@ ciplan_folder(report
   USES engine
   LIBRARIES nlohmann_json::nlohmann_json library::unistring
   SOURCES
+    deferred.cpp
     figures.cpp
     graph.cpp
     html/charts.cpp

@@ -14,8 +14,8 @@ using State = TaskTable::State;
 // Lower is more telling.
 size_t rank_of(const Reason& reason) {
   using enum Reason::Kind;
-  constexpr std::array order = {release, changed, dependency, rule,      unowned,  needs,    forced,  full,
-                                with,    needed,  skipped,    published, receipts, baseline, setting, unless};
+  constexpr std::array order = {release, changed, dependency, rule,     unowned,  needs,   forced, full,  with,
+                                needed,  skipped, published,  receipts, baseline, setting, unless, event, condition};
   return static_cast<size_t>(std::ranges::find(order, reason.kind) - order.begin());
 }
 

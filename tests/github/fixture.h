@@ -131,9 +131,10 @@ struct Checkout : TempRepo {
   }
 
   // The action's script, with its CIPLAN_* inputs.
-  [[nodiscard]] Step action(Variables inputs = {}) const {
+  [[nodiscard]] Step action(Variables inputs = {}, Words launcher = {}) const {
     inputs.insert({{"CIPLAN", CIPLAN_BINARY}, {"CIPLAN_DIRECTORY", runner.path()}});
-    return step({action_script("plan.sh")}, inputs);
+    launcher.push_back(action_script("plan.sh"));
+    return step(launcher, inputs);
   }
 
  private:

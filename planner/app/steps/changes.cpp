@@ -39,7 +39,7 @@ void Lack::add_targets(const git::Symlinks& links) {
 }
 
 bool Lack::empty() const {
-  return branches.empty() && commits.empty() && histories.empty() && objects.empty() && !tags;
+  return branches.empty() && commits.empty() && histories.empty() && objects.empty() && !tags && pull_request.empty();
 }
 
 Change find_bases(const Checkout& checkout, const Base& base, const git::Commit& head) {

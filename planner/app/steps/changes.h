@@ -26,6 +26,7 @@ struct Lack {
   std::set<std::pair<ObjectId, ObjectId>> histories = {};  // Of a head and a base, back to where they meet.
   std::set<ObjectId> objects = {};                         // Trees and blobs.
   bool tags = false;
+  std::string pull_request = {};  // The number of one whose record is wanted.
 
   void add(const Lack& more);
   void add_targets(const git::Symlinks& links);

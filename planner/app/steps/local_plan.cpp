@@ -126,6 +126,7 @@ LocalPlan plan_locally(const Checkout& checkout, const Map& map, const LocalRequ
   if (const auto* change = std::get_if<Change>(&found.scope); change != nullptr && !change->bases.empty())
     base = change->bases.front();
   PlanOptions options = request.options;
+  options.event = options.event.value_or(Event::pull_request);
   if (!request.no_baseline) options.baseline_run = run_of_base;
   Planned planned = plan_scope(checkout, map, checkout.find_head(), std::move(found.scope), options);
   return {std::move(planned.request), std::move(planned.plan), std::move(found.subject), std::move(base)};

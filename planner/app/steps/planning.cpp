@@ -9,20 +9,33 @@
 namespace ciplan::app {
 namespace {
 
-std::vector<TaskId> tasks_of_option(const Map& map, std::string_view option, const std::string& selector) {
+// A selector that starts with `!` subtracts from the option's others.
+std::vector<AskedTasks> tasks_of_option(const Map& map, std::string_view option,
+                                        const std::vector<std::string>& selectors) {
+  std::vector<AskedTasks> asked;
+  std::set<TaskId> subtracted;
   try {
-    return select_tasks(map, selector);
+    for (const std::string& selector : selectors) {
+      const bool subtracts = selector.starts_with('!');
+      const std::vector<TaskId> tasks = select_tasks(map, std::string_view(selector).substr(subtracts ? 1 : 0));
+      if (subtracts) subtracted.insert(tasks.begin(), tasks.end());
+      if (!subtracts) asked.push_back({tasks, concat(option, ' ', selector)});
+    }
+    if (asked.empty() && !selectors.empty()) throw Error(Exit::bad_input, {only_subtracts()});
   } catch (const Error& error) {
     throw Error(Exit::bad_input, concat(option, ": ", error.problems()[0].message), error.problems()[0].hint);
   }
+  for (AskedTasks& each : asked) std::erase_if(each.tasks, [&](TaskId task) { return subtracted.contains(task); });
+  return asked;
 }
 
 Request request_of(const Map& map, const PlanOptions& options) {
-  Request request = {.scope = {}, .settings = options.settings, .baseline_run = options.baseline_run};
-  for (const std::string& selector : options.force)
-    request.force.push_back({tasks_of_option(map, "--force", selector), "--force " + selector});
-  for (const std::string& selector : options.skip)
-    request.skip.push_back({tasks_of_option(map, "--skip", selector), "--skip " + selector});
+  Request request = {.scope = {},
+                     .settings = options.settings,
+                     .force = tasks_of_option(map, "--force", options.force),
+                     .skip = tasks_of_option(map, "--skip", options.skip),
+                     .baseline_run = options.baseline_run,
+                     .event = options.event};
   add_overrides(map, options.labels, options.title, request);
   return request;
 }
@@ -42,7 +55,7 @@ std::vector<Problem> move_scope(Scope& scope, bool strict, Request& request) {
     const std::string why = "the change cannot be known: " + change.unknown->message;
     if (strict) throw Error(Exit::environment, why, change.unknown->hint);
     change.warnings.push_back({"everything runs, since " + why, change.unknown->hint});
-    request.scope = Everything{why};
+    request.scope = Everything{why, true};
   } else {
     request.scope = std::move(change.paths);
   }

@@ -18,6 +18,7 @@ struct PlanOptions {
   Settings settings = {};
   std::vector<std::string> force = {};  // Selectors.
   std::vector<std::string> skip = {};
+  std::optional<Event> event = {};
   std::string title = {};  // Of the pull request. With its labels, for the map's `overrides`.
   std::vector<std::string> labels = {};
   std::string baseline_run = {};

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "engine/explain/why_not.h"
+#include "engine/explain/why_rows.h"
 #include "support/text.h"
 
 namespace ciplan {
@@ -69,6 +70,7 @@ TaskExplanation Explainer::explain(TaskId task) {
   }
   if (explanation.action == Action::run) {
     explanation.chain = chain_steps(*explanation.reason);
+    explanation.rows = row_steps(map_, *planned_[task]);
     for (const Job* job : jobs_[task]) explanation.jobs.push_back(job->name);
   } else if (plan_.mode != Mode::release) {
     explanation.near_misses = near_misses(map_, task, changed_);
@@ -185,8 +187,10 @@ void Explainer::complete(PathExplanation& group) {
     group.steps.push_back({Step::Kind::link, concat("it also changes the link", links.size() == 1 ? " " : "s ",
                                                     join_some(links, most_))});
   group.advice = advice_for(first);
-  const Plan alone = make_plan(
-      map_, {.scope = ChangedPaths{first}, .settings = request_.settings, .baseline_run = request_.baseline_run});
+  const Plan alone = make_plan(map_, {.scope = ChangedPaths{first},
+                                      .settings = request_.settings,
+                                      .baseline_run = request_.baseline_run,
+                                      .event = request_.event});
   for (const PlannedTask& task : alone.tasks) {
     if (task.action == Action::run) group.tasks.push_back(task.task);
   }

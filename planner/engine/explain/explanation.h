@@ -19,6 +19,7 @@ struct TaskExplanation {
   Steps near_misses = {};        // These two are for a task that is not selected: see why_not.h.
   Steps triggers = {};
   std::vector<std::string> jobs = {};
+  Steps rows = {};  // See why_rows.h.
 };
 
 // Changed paths that the map classifies alike, and what they would do by themselves.

@@ -86,8 +86,8 @@ std::string yaml_glob(std::string_view path) { return concat('\'', replace_all(e
 }  // namespace
 
 std::string_view name_of(Step::Kind kind) {
-  constexpr std::array<std::string_view, 11> names = {"file",  "link", "owner",  "rule",  "depends", "input",
-                                                      "needs", "with", "needed", "cause", "advice"};
+  constexpr std::array<std::string_view, 12> names = {"file",  "link", "owner",  "rule",  "depends", "input",
+                                                      "needs", "with", "needed", "cause", "advice",  "row"};
   return names.at(static_cast<size_t>(kind));
 }
 

@@ -11,7 +11,7 @@ namespace ciplan {
 
 // One sentence of an explanation.
 struct Step {
-  enum class Kind : uint8_t { file, link, owner, rule, depends, input, needs, with, needed, cause, advice };
+  enum class Kind : uint8_t { file, link, owner, rule, depends, input, needs, with, needed, cause, advice, row };
 
   Kind kind;
   std::string text;

@@ -63,6 +63,7 @@ void defer_rows(Draft& draft) {
       if (!stays) decision.deferred.push_back(row);
       return !stays;
     });
+    decision.sample = std::move(samples[task]);
   }
 }
 

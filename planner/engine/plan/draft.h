@@ -15,6 +15,7 @@ struct Decision {
   std::string run_id = {};
   std::vector<std::string> passed_in = {};
 
+  Rows sample = {};
   Rows deferred = {};
   std::string_view why_not_sampled = {};
 

@@ -69,6 +69,7 @@ void list_tasks(Draft& draft) {
     PlannedTask& planned = draft.plan.tasks.emplace_back(
         PlannedTask{task, decision.instead.value_or(Action::run), std::move(decision.reason), std::move(decision.rows),
                     std::move(decision.run_id), std::move(decision.passed_in)});
+    planned.sample = std::move(decision.sample);
     planned.deferred = std::move(decision.deferred);
     planned.why_not_sampled = decision.why_not_sampled;
     if (draft.request.fingerprints != nullptr) planned.fingerprint = draft.request.fingerprints->of(task);

@@ -54,6 +54,7 @@ struct PlannedTask {
   std::string run_id = {};                  // For `reuse`.
   std::vector<std::string> passed_in = {};  // The runs whose receipts spare it some rows, or all.
   std::optional<Digest> fingerprint = {};
+  Rows sample = {};                       // Those that show each value, if it is sampled.
   Rows deferred = {};                     // Those that a sample leaves to a later run.
   std::string_view why_not_sampled = {};  // If it runs on all the rows of a matrix that is sampled.
 };

@@ -44,7 +44,21 @@ fetch_objects() {
     --no-write-fetch-head --filter=blob:none --stdin origin
 }
 
-# fetch_lacking LIST TAGS-FILE. Stops at the first failure.
+# look_up NUMBER FILE. A failure leaves the file empty, and the plan then runs everything. The token goes to curl on its
+# standard input, and no redirect is followed.
+look_up() {
+  local said token=${CIPLAN_TOKEN:-${CIPLAN_JOB_TOKEN:-}}
+  if ! said=$(printf '%s' "${token:+Authorization: Bearer $token}" |
+    curl --disable --silent --show-error --fail --max-time 30 --retry 2 --header @- \
+      --header 'Accept: application/vnd.github+json' --output "$2" \
+      "${GITHUB_API_URL:-}/repos/${GITHUB_REPOSITORY:-}/pulls/$1" 2>&1); then
+    annotate warning "pull request $1 could not be looked up: $said" 2>&4
+    : >"$2"
+  fi
+  touch "$2"
+}
+
+# fetch_lacking LIST TAGS-FILE PULL-REQUEST-FILE. Stops at the first failure.
 fetch_lacking() {
   local kind first second objects=()
   while read -r -u 3 kind first second; do
@@ -61,6 +75,7 @@ fetch_lacking() {
       object) objects+=("$first") ;;
       # Only the names matter, so no tagged commit is fetched.
       tags) quiet_git ls-remote --tags origin >"$2.part" && mv "$2.part" "$2" || return ;;
+      pull-request) look_up "$first" "$3" ;;
       *) return 1 ;;
     esac
   done 3<"$1"

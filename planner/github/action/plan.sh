@@ -9,6 +9,7 @@ set -euo pipefail
 CIPLAN_REPO=${CIPLAN_REPO:-.}
 lacking=$CIPLAN_DIRECTORY/lacking
 tags=$CIPLAN_DIRECTORY/tags
+pull_request=$CIPLAN_DIRECTORY/pull-request.json
 complaint=$CIPLAN_DIRECTORY/fetch.log
 
 arguments=(--github --repo="$CIPLAN_REPO" --plan-file="$CIPLAN_DIRECTORY/plan.json")
@@ -18,6 +19,7 @@ add_each --since "${CIPLAN_SINCE:-}"
 add_each --tag "${CIPLAN_TAG:-}"
 add_each --head "${CIPLAN_HEAD:-}"
 add_each --baseline-run "${CIPLAN_BASELINE_RUN:-}"
+add_each --event "${CIPLAN_EVENT:-}"
 add_each --set "${CIPLAN_SET:-}"
 add_each --force "${CIPLAN_FORCE:-}"
 add_each --skip "${CIPLAN_SKIP:-}"
@@ -31,6 +33,7 @@ fi
 
 plan() {
   if [ -e "$tags" ]; then set -- --tags-from="$tags" "$@"; fi
+  if [ -e "$pull_request" ]; then set -- --pull-request-from="$pull_request" "$@"; fi
   "$CIPLAN" plan "${arguments[@]}" "$@" >/dev/null
 }
 
@@ -44,7 +47,7 @@ for _ in {1..24}; do
   # Only history is worth asking for twice, since each answer goes deeper.
   if [ "$asked" = "$asked_before" ] && ! grep -q '^history ' "$lacking"; then break; fi
   asked_before=$asked
-  if ! fetch_lacking "$lacking" "$tags" </dev/null 2>"$complaint"; then
+  if ! fetch_lacking "$lacking" "$tags" "$pull_request" </dev/null 4>&2 2>"$complaint"; then
     annotate warning "a fetch failed, so the plan makes do without it: $(head -c 1000 "$complaint") \
 (if the checkout keeps no credentials, give the input 'token')"
     break

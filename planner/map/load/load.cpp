@@ -57,6 +57,18 @@ void read_settings(Loader& loader) {
     loader.map.symlinks = reader.globs(symlinks);
   }
   loader.map.branches = reader.globs(loader.document["branches"]);
+  const Value& bots = loader.document["pull_request_branches"];
+  if (const std::optional<std::string> name = reader.text(bots)) {
+    constexpr std::string_view number = "{number}";
+    const size_t at = name->find(number);
+    if (at != std::string::npos && replace_all(*name, number, "").find_first_of("{}*?") == std::string::npos &&
+        at == name->rfind(number)) {
+      loader.map.pull_request_branches = {name->substr(0, at), name->substr(at + number.size())};
+    } else {
+      reader.report(bots.place, "'pull_request_branches' must be a branch's name that holds {number} once",
+                    "for example: \"pull-request/{number}\"");
+    }
+  }
   const Value& receipts = loader.document["receipts"];
   reader.expect_keys(receipts, {"max_age_days"});
   loader.map.receipt_days = reader.positive_integer(receipts["max_age_days"]).value_or(loader.map.receipt_days);
@@ -89,8 +101,9 @@ Map load_map(const SourceFile& file, Value document, const RowsFiles& rows_files
   Loader loader{document, rows_files, earlier_mistakes, Reader(file, earlier_mistakes)};
   loader.map.file_name = file.name;
   check_version(loader.reader, document);
-  loader.reader.expect_keys(document, {"version", "lines", "packages", "rules", "unowned", "symlinks", "tasks",
-                                       "repo_tasks", "matrices", "overrides", "branches", "receipts"});
+  loader.reader.expect_keys(
+      document, {"version", "lines", "packages", "rules", "unowned", "symlinks", "tasks", "repo_tasks", "matrices",
+                 "overrides", "branches", "pull_request_branches", "receipts"});
   read_lines(loader);
   read_packages(loader);
   read_tasks(loader);

@@ -45,6 +45,7 @@ void add_explained_task(JsonDocument& document, const Map& map, const Plan& plan
   add_steps(document, map, "chain", explanation.chain);
   add_steps(document, map, "near_misses", explanation.near_misses);
   add_steps(document, map, "would_run_if", explanation.triggers);
+  add_steps(document, map, "rows", explanation.rows);
   document.add_list("jobs", explanation.jobs);
   document.close();
 }

@@ -21,6 +21,10 @@ Json root_json(const std::optional<std::string>& root) { return root ? Json(show
 
 Json line_json(const Map& map, std::optional<LineId> line) { return line ? Json(map.lines[*line].name) : Json(); }
 
+Json package_json(const Map& map, TaskId task) {
+  return map.is_repo_task(task) ? Json() : Json(map.package_of(task).name);
+}
+
 void add_fields(Json& json, const Fields& fields) {
   for (const Value& field : fields) add_member(json, field.key, json_of(field));
 }
@@ -30,13 +34,14 @@ Json task_json(const Map& map, const Plan& plan, const PlannedTask& planned) {
   const Unit& unit = map.units[task.unit];
   Json json;
   add_member(json, "id", task.id);
-  add_member(json, "package", map.packages[unit.package].name);
+  add_member(json, "package", package_json(map, planned.task));
   add_member(json, "task", task.name);
   add_member(json, "line", line_json(map, unit.line));
   add_member(json, "root", root_json(unit.root));
   add_member(json, "action", name_of(planned.action));
   if (!planned.run_id.empty()) add_member(json, "run_id", planned.run_id);
   if (!planned.passed_in.empty()) add_member(json, "passed_in", planned.passed_in);
+  if (!planned.deferred.empty()) add_member(json, "deferred", planned.deferred.size());
   add_member(json, "reason", reason_json(map, plan, planned.reason, chain_in_plan));
   if (planned.fingerprint) add_member(json, "fingerprint", to_hex(*planned.fingerprint));
   return json;
@@ -48,6 +53,7 @@ void add_job_tasks(Json& json, const Map& map, const Job& job) {
   std::unordered_set<uint32_t> listed;
   for (const TaskId task : job.tasks) {
     tasks.emplace_back(map.tasks[task].id);
+    if (map.is_repo_task(task)) continue;
     if (job.tasks.size() == 1 || listed.insert(map.unit_of(task).package.index).second)
       packages.emplace_back(map.package_of(task).name);
   }
@@ -63,7 +69,7 @@ Json job_json(const Map& map, JobPer per, const Job& job) {
   add_fields(json, columns);
   if (per == JobPer::task) {
     const TaskId task = job.tasks.front();
-    add_member(json, "package", map.package_of(task).name);
+    add_member(json, "package", package_json(map, task));
     add_member(json, "task", map.tasks[task].name);
     add_member(json, "root", root_json(map.unit_of(task).root));
     add_fields(json, map.package_of(task).vars);
@@ -129,6 +135,7 @@ std::string plan_json(const Map& map, const Plan& plan) {
   JsonDocument document = plan_document(JsonLayout::indented);
   document.add("version", plan_format_version);
   document.add("mode", name_of(plan.mode));
+  document.add("event", plan.event ? Json(name_of(*plan.event)) : Json());
   document.add("base", text_or_null(plan.base));
   document.add("head", text_or_null(plan.head));
   if (plan.full_reason) document.add("reason", reason_json(map, plan, *plan.full_reason, chain_in_plan));
@@ -137,6 +144,11 @@ std::string plan_json(const Map& map, const Plan& plan) {
   add_matrices(document, map, plan);
   document.close();
   document.add_list("releases", plan.releases, [&](const Release& release) { return release_json(map, release); });
+  Json deferred = Json::object();
+  for (const MatrixId id : map.matrices.ids()) {
+    if (plan.deferred[id] != 0) add_member(deferred, map.matrices[id].name, plan.deferred[id]);
+  }
+  document.add("deferred", std::move(deferred));
   document.add("reduced", plan.reduced);
   document.add_list("warnings", plan.warnings, warning_text);
   document.open_object("gate");

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "report/deferred.h"
 #include "report/graph.h"
 #include "report/json/plan_json.h"
 #include "report/markdown/markdown.h"
@@ -57,6 +58,8 @@ class SummaryWriter {
       sentences.push_back(counted(passed, "task") + " passed before on the same inputs.");
     if (const size_t reused = count(Action::reuse); reused != 0)
       sentences.push_back(concat("Earlier runs supply the artifacts of ", counted(reused, "task"), '.'));
+    if (const std::string deferred = deferred_sentence(map_, plan_); !deferred.empty())
+      sentences.push_back(summary_text(deferred));
     if (plan_.reduced) sentences.emplace_back("**The plan is reduced: a skip left out needed work.**");
     if (plan_.job_count() == 0) sentences.emplace_back("Nothing needs to run.");
     return sentences.empty() ? "" : concat('\n', join(sentences, " "), '\n');

@@ -86,6 +86,7 @@ class ExplainWriter {
       page_.paragraph(concat(id, " runs in ", amount(explanation.jobs.size(), "job"), '.'), Tone::green);
       add_steps(explanation.chain);
       add_step("jobs", join_some(explanation.jobs, page_.screen().limit(2)));
+      add_steps(explanation.rows);
       return;
     }
     const std::string_view unselected =

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "engine/explain/workload.h"
+#include "report/deferred.h"
 #include "report/figures.h"
 #include "report/task_table.h"
 #include "support/text.h"
@@ -150,7 +151,8 @@ class PreviewWriter {
 
   void add_totals(const Plan& everything) {
     const Workload planned = workload_of(map_, plan_);
-    const Workload all = workload_of(map_, everything);
+    // With `unless`, a selective plan can be larger than the full one.
+    const Workload all = everything.job_count() < planned.jobs ? planned : workload_of(map_, everything);
     if (planned.jobs == 0) {
       page_.paragraph(concat("Nothing to run: 0 of ", amount(all.jobs, "job"), '.'), Tone::strong);
       return;
@@ -166,6 +168,8 @@ class PreviewWriter {
       matrices.push_back(concat(map_.matrices[matrix].name, ' ', with_commas(plan_.jobs[matrix].size())));
     }
     page_.paragraph(concat("Jobs by matrix: ", join_some(matrices, page_.screen().limit(12))));
+    if (const std::string deferred = deferred_sentence(map_, plan_); !deferred.empty())
+      page_.paragraph(deferred, Tone::yellow);
   }
 
   void add_notes() {

@@ -1,6 +1,7 @@
 name: CI
 on:
   pull_request:
+    types: [opened, synchronize, reopened, edited] # A new target branch sends only `edited`.
   merge_group:
   push:
     branches: [main]

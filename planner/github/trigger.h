@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "support/glob.h"
+#include "map/model.h"
 
 namespace ciplan::github {
 
@@ -19,7 +19,7 @@ struct Context {
   std::string run_attempt = {};
 };
 
-enum class EventKind : uint8_t {
+enum class TriggerKind : uint8_t {
   pull_request,
   merge_group,
   push,      // To a branch.
@@ -29,9 +29,9 @@ enum class EventKind : uint8_t {
   indirect,  // GITHUB_SHA is not the change, as on `pull_request_target`.
 };
 
-struct Event {
+struct Trigger {
   Context context;
-  EventKind kind = EventKind::indirect;
+  TriggerKind kind = TriggerKind::indirect;
   std::string name = {};    // Of the branch or tag that was pushed, released or deleted.
   std::string target = {};  // The branch that the change is meant for. Empty if the payload does not say.
   std::string tip = {};     // The last commit of the change itself, which a test merge is not.
@@ -42,6 +42,16 @@ struct Event {
   // The default branch is always one: compared with itself, it would never show a change.
   [[nodiscard]] bool is_push_to_long_lived(const GlobList& branches) const;
 
+  // A push to a short-lived branch counts as a pull request. Nothing for what fits no event.
+  [[nodiscard]] std::optional<Event> event(const GlobList& long_lived) const;
+
+  // The number of the pull request that a bot pushed to this branch, if the map says that it is such a one.
+  [[nodiscard]] std::optional<std::string> bots_pull_request(const Map& map) const;
+
+  // Takes the target, the title and the labels from GitHub's record of that pull request. Returns why it
+  // cannot, or "".
+  std::string take_pull_request(const std::string& number, std::string_view record);
+
   // Whether this commit is GitHub's trial merge of the pull request, and no merge on the branch itself.
   [[nodiscard]] bool is_test_merge(const std::string& commit, const std::vector<std::string>& parents) const;
 
@@ -50,9 +60,9 @@ struct Event {
 };
 
 // A push counts as `push` here, whatever was pushed.
-EventKind kind_of_event(std::string_view event_name);
+TriggerKind kind_of_trigger(std::string_view event_name);
 
 // Throws an Error (bad input) if the payload is no JSON object, or does not say what was pushed or released.
-Event parse_event(const Context& context, std::string_view file_name, std::string_view payload);
+Trigger parse_trigger(const Context& context, std::string_view file_name, std::string_view payload);
 
 }  // namespace ciplan::github
