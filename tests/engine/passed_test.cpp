@@ -132,7 +132,7 @@ TEST_CASE("with 'receipts: last' only the latest run counts, and with 'never' no
   CHECK(ids(map, main.push({})) == "a:deploy a:audit");
 }
 
-TEST_CASE("a stand-in that is skipped stands in for nothing, even if it is then reused") {
+TEST_CASE("a stand-in that is skipped, and then reused, does not hide the task that it replaced") {
   Branch main{
       map_of("packages: {a: {root: a}}\nrules: [{inside: cfg, as: config}, {inside: tests/, as: tests}]\n"
              "tasks: {test: {needs: build}, lint: {inputs: [source, config], unless: build}}")};

@@ -103,7 +103,7 @@ class Simulation {
     for (const MatrixId matrix : map_.matrices.ids()) {
       std::string& result = run.results[map_.matrices[matrix].name].result;
       if (!repeats_all && random_.one_in(2)) {
-        ++seen_["inherited " + result];
+        ++seen_[result == "success" ? "inherited a pass" : "inherited another result"];
         continue;
       }
       result = random_.one_in(4) ? Names{"failure", "cancelled", "skipped"}[random_.below(3)] : "success";
@@ -215,7 +215,7 @@ TEST_CASE("the gate passes only what has passed on the same inputs, and no artif
     for (int step = 0; step < 40; ++step) simulation.step();
   }
   for (const char* kind : {"gate passed", "gate failed", "run", "passed", "reuse", "stood in for", "passed last",
-                           "inherited success", "inherited failure"})
+                           "inherited a pass", "inherited another result"})
     CHECK_MESSAGE(seen[kind] > 50, std::string(kind));
 }
 

@@ -32,15 +32,18 @@ void drop_passed_rows(Draft& draft, TaskId task) {
                                 join_some(decision.passed_in, 3));
 }
 
-// The stand-in must run for it, or have run for it, on every row. A skip or a receipt may have ended that.
+// The stand-in must run for it, or have run for it, on every row.
 bool is_still_replaced(const Draft& draft, TaskId task) {
   const TaskId id = *draft.tasks[task].replaced_by;
   const Decision& stand_in = draft.tasks[id];
+  // A skip of work that has not passed makes the plan reduced, which speaks for both tasks.
+  const auto is_unproven = [&](RowId row) { return draft.receipt_for(id, row) == nullptr; };
+  if (stand_in.dropped && std::ranges::any_of(draft.all_rows(id), is_unproven)) return true;
   const bool may_be_spared = draft.request.receipts != nullptr && draft.map.tasks[task].receipts == ReceiptUse::any;
   const Digest replaced = may_be_spared ? draft.request.fingerprints->of(task) : Digest();
   return std::ranges::all_of(draft.all_rows(id), [&](RowId row) {
     if (holds(stand_in.rows, row) || holds(stand_in.deferred, row)) return true;
-    return may_be_spared && !stand_in.passed_in.empty() &&
+    return may_be_spared &&
            draft.pass_of(stand_in_fingerprint(*draft.request.fingerprints, id, row, replaced), row) != nullptr;
   });
 }
