@@ -43,8 +43,7 @@ std::optional<Problem> check_before_parsing(const SourceFile& file) {
     const auto byte = static_cast<uint8_t>(text[at]);
     if (!is_watched[byte]) continue;
     if (byte == 0) {
-      return problem_at(file, place_at(text, at), "the file holds a NUL byte",
-                        "save it as UTF-8; UTF-16 and UTF-32 need a byte order mark");
+      return problem_at(file, place_at(text, at), "the file holds a NUL byte", "save it as plain UTF-8 text");
     }
     if (byte < ' ' || (at == 0 && (byte >= 0xfe || text.starts_with("\xef\xbb\xbf")))) {
       return problem_at(file, place_at(text, at), "the file holds a control character", "save it as plain UTF-8 text");

@@ -67,13 +67,14 @@ std::string from_units(std::string_view bytes, bool big_endian, int (*read)(ucs4
   return text;
 }
 
-// Only a byte order mark says that a file is not UTF-8.
+// As the YAML standard has it: a byte order mark tells, or the zero byte of a first character that is ASCII.
 std::string to_utf8(std::string_view bytes) {
   using namespace std::string_view_literals;
   if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv))
     return from_units(bytes, bytes[0] == 0, u32_mbtouc);
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
-    return from_units(bytes, bytes[0] == '\xfe', u16_mbtouc);
+  const bool starts_with_ascii = bytes.size() >= 2 && bytes.size() % 2 == 0 && (bytes[0] == 0) != (bytes[1] == 0);
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff") || starts_with_ascii)
+    return from_units(bytes, bytes[0] == '\xfe' || bytes[0] == 0, u16_mbtouc);
   return std::string(bytes);
 }
 

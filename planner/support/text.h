@@ -58,7 +58,7 @@ std::string in_quotes(std::string_view text);
 // "did you mean 'x'?" if a name is close to `wrong`, otherwise a list of the names. Empty without names.
 std::string suggest(std::string_view wrong, const std::vector<std::string>& names);
 
-// A text file as UTF-8 with line feeds. It is UTF-16 or UTF-32 only if a byte order mark says so.
+// A text file as UTF-8 with line feeds. It may be UTF-16 or UTF-32, by the rule of the YAML standard.
 std::string decode_text(std::string_view bytes);
 
 }  // namespace ciplan

@@ -120,11 +120,9 @@ TEST_CASE("a file reads the same however it was saved") {
   for (const char letter : clean) wide += concat(letter, '\0');
   for (const std::string& saved :
        {clean, "\xef\xbb\xbf" + clean, replace_all(clean, "\n", "\r\n"), replace_all(clean, "\n", "\r"), wide,
-        "---\n" + clean, "%YAML 1.2\n---\n" + clean + "...\n", clean + "---\n# end\n"}) {
+        wide.substr(2), "---\n" + clean, "%YAML 1.2\n---\n" + clean + "...\n", clean + "---\n# end\n"}) {
     CHECK(parsed(saved) == R"({"a":["x"],"b":"y"})");
   }
-  CHECK(parsed(wide.substr(2)) ==
-        "1:2 the file holds a NUL byte | save it as UTF-8; UTF-16 and UTF-32 need a byte order mark");
 }
 
 }  // namespace ciplan
