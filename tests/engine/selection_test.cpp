@@ -114,4 +114,14 @@ packages:
   CHECK(after("dependents", "d/x") == "c:test");
 }
 
+TEST_CASE("a long path that reaches many tasks is refused before it fills the memory") {
+  std::string packages = "packages:\n  p0: {root: p0}\n";
+  for (int at = 1; at < 100; ++at) packages += concat("  p", at, ": {depends: p0}\n");
+  const Map map = map_of(packages);
+  for (const char* start : {"p0/", "unowned/"}) {
+    CHECK_THROWS_WITH(runs(map, {start + std::string(1'000'000, 'x')}),
+                      doctest::Contains("the plan's reasons pass the limit of 160 MiB"));
+  }
+}
+
 }  // namespace ciplan::testing

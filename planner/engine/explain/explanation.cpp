@@ -73,7 +73,7 @@ TaskExplanation Explainer::explain(TaskId task) {
     explanation.rows = row_steps(map_, *planned_[task]);
     for (const Job* job : jobs_[task]) explanation.jobs.push_back(job->name);
   } else if (plan_.mode != Mode::release) {
-    explanation.near_misses = near_misses(map_, task, changed_);
+    explanation.near_misses = near_misses(map_, classifier_, task, changed_);
     explanation.triggers = triggers_of(map_, task, most_);
   }
   return explanation;

@@ -93,7 +93,7 @@ Steps triggers_of(const Map& map, TaskId task, size_t most) {
   return steps;
 }
 
-Steps near_misses(const Map& map, TaskId task, const ChangedPaths& changed) {
+Steps near_misses(const Map& map, Classifier& classifier, TaskId task, const ChangedPaths& changed) {
   std::set<UnitId> near = {map.tasks[task].unit};
   for (const auto& [files, units] : inputs_of(map, task)) near.insert(units.begin(), units.end());
   struct Miss {
@@ -101,7 +101,6 @@ Steps near_misses(const Map& map, TaskId task, const ChangedPaths& changed) {
     std::vector<std::string> paths;
   };
   std::map<std::pair<PackageId, uint32_t>, Miss> misses;
-  Classifier classifier(map);
   for (const ChangedPath& path : changed) {
     for (const Verdict& verdict : classifier.classify(path)) {
       if (!verdict.owner || !near.contains(*verdict.owner)) continue;

@@ -14,6 +14,6 @@ Steps triggers_of(const Map& map, TaskId task, size_t most);
 
 // Changed paths of the task's own unit, or of one that it has an input from, that the rules classified
 // as nothing that it reads.
-Steps near_misses(const Map& map, TaskId task, const ChangedPaths& changed);
+Steps near_misses(const Map& map, Classifier& classifier, TaskId task, const ChangedPaths& changed);
 
 }  // namespace ciplan

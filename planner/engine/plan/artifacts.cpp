@@ -78,6 +78,7 @@ class ArtifactResolver {
     reason.text = std::move(text);
     if (!reason.chain) reason.chain = extend_chain(draft_.plan.chains, {}, map_.tasks[cause].unit, cause);
     reason.chain = extend_chain(draft_.plan.chains, reason.chain, map_.tasks[task].unit, task);
+    draft_.budget.spend(reason);
     return reason;
   }
 

@@ -33,6 +33,7 @@ struct Draft {
   Table<TaskId, Decision> tasks = {};
   Table<RowId, bool> row_allowed = {};
   Table<MatrixId, const Receipt*> matrix_failures = {};
+  ReasonBudget budget = {};
   bool map_may_have_changed = false;
   std::vector<RuleId> rules_on_some_rows = {};
 

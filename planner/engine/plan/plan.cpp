@@ -48,6 +48,7 @@ void select(Draft& draft) {
   plan.event = plan.releases.empty() ? draft.request.event : Event::release;
   plan.full_reason = std::move(selection.full);
   plan.forcing_paths = std::move(selection.forcing_paths);
+  draft.budget = selection.budget;
   plan.chains = std::move(selection.chains);
   plan.warnings = map.warnings_given(draft.request.settings);
   plan.warnings.insert(plan.warnings.end(), selection.warnings.begin(), selection.warnings.end());

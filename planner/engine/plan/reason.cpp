@@ -2,8 +2,19 @@
 
 #include <algorithm>
 #include <array>
+#include "support/text.h"
 
 namespace ciplan {
+
+void ReasonBudget::spend(const Reason& reason, size_t copies) {
+  constexpr size_t limit = size_t{160} << 20U;
+  bytes_ += copies * (reason.text.size() + reason.path.size() + reason.through.size());
+  if (bytes_ <= limit) return;
+  throw Error(
+      Exit::bad_input,
+      concat("the plan's reasons pass the limit of ", limit >> 20U, " MiB, by repeating ", in_quotes(reason.path)),
+      "use fewer tasks or a shorter path, or plan with --all");
+}
 
 std::string_view name_of(Reason::Kind kind) {
   constexpr std::array<std::string_view, 18> names = {

@@ -52,6 +52,16 @@ struct Reason {
   std::optional<ChainId> chain = {};
 };
 
+// Each reason repeats its path, so a long one that reaches many tasks could fill the memory.
+class ReasonBudget {
+ public:
+  // Throws an Error (bad input) past the limit.
+  void spend(const Reason& reason, size_t copies = 1);
+
+ private:
+  size_t bytes_ = 0;
+};
+
 std::string_view name_of(Reason::Kind kind);
 
 ChainId extend_chain(Chains& chains, std::optional<ChainId> previous, UnitId unit, std::optional<TaskId> task = {});

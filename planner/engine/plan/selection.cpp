@@ -171,6 +171,7 @@ class ChangeSelector {
   }
 
   void select_wholly(TaskId task, Reason reason) {
+    selection_.budget.spend(reason);
     selection_.tasks[task] = {true, map_.tasks[task].rows, std::move(reason)};
     whole_.push_back(task);
   }
@@ -213,6 +214,7 @@ class ChangeSelector {
       entry.stale = true;
       if (entry.rows.empty())
         entry.reason = reached.cause ? reason_for_user(reached) : reason_for_named(reached.task, cause);
+      if (entry.rows.empty()) selection_.budget.spend(entry.reason);
       if (ruled_out) continue;
       Rows rows;
       std::ranges::copy_if(map_.tasks[reached.task].rows, std::back_inserter(rows),
@@ -241,6 +243,7 @@ Selection select_by_change(const Map& map, const ChangedPaths& changed, const Se
 
 Selection select_everything(const Map& map, const Reason& reason) {
   Selection selection{.tasks = {}, .full = reason};
+  selection.budget.spend(reason, map.tasks.size());
   selection.tasks.reserve(map.tasks.size());
   for (const Task& task : map.tasks) selection.tasks.add({true, task.rows, reason});
   return selection;

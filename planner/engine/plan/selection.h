@@ -23,6 +23,7 @@ struct Selection {
   std::optional<Reason> full = {};
   std::vector<std::string> forcing_paths = {};  // Each path that alone would select everything.
   std::vector<Problem> warnings = {};
+  ReasonBudget budget = {};
   bool own_file_changed = false;
   std::vector<RuleId> rules_on_some_rows = {};  // Those with a `where` that a path set off.
 };
