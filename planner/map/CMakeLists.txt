@@ -13,6 +13,7 @@ ciplan_folder(map
     load/placement.cpp
     load/reader.cpp
     load/relations.cpp
+    load/release.cpp
     load/rows.cpp
     load/rules.cpp
     load/sample.cpp

@@ -11,6 +11,7 @@
 
 #include <array>
 #include "formats/value.h"
+#include "map/release.h"
 #include "support/error.h"
 #include "support/glob.h"
 #include "support/graph.h"
@@ -83,16 +84,6 @@ template <class Target>
 struct Dependency {
   Target on;
   DependencyKind kind;
-  Place place;
-};
-
-struct ReleaseRule {
-  std::string tag_prefix;  // The template is prefix + "{version}" + suffix.
-  std::string tag_suffix;
-  std::string notes;  // A template, or empty.
-  bool by_line = true;
-  bool runs_all = false;
-  VersionScheme scheme = VersionScheme::either;
   Place place;
 };
 

@@ -81,6 +81,8 @@ void apply_filters(Loader& loader);
 void place_tasks(Loader& loader);
 void add_warnings(Loader& loader);
 
+std::optional<ReleaseRule> read_release(Loader& loader, const Value& package);
+
 // Reads a `where`. For a task's, `${name}` stands for a variable of `line`.
 std::optional<FilterId> read_filter(Loader& loader, const Value& where, const Value* as_written = nullptr);
 std::optional<FilterId> read_task_filter(Loader& loader, const Value& where, std::optional<LineId> line);

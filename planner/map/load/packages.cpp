@@ -7,45 +7,6 @@
 namespace ciplan {
 namespace {
 
-void check_placeholders(Reader& reader, const Value& value, Reader::Words allowed) {
-  std::string rest = value.text;
-  for (const std::string_view placeholder : allowed) rest = replace_all(rest, placeholder, "");
-  const size_t open = rest.find_first_of("{}");
-  if (open == std::string::npos) return;
-  const size_t close = rest.find('}', open);
-  reader.report_unknown(value.place, "placeholder",
-                        rest.substr(open, close == std::string::npos ? close : close - open + 1),
-                        {allowed.begin(), allowed.end()});
-}
-
-std::optional<ReleaseRule> read_release(Reader& reader, const Value& text, bool has_root) {
-  if (!is_given(text) || !reader.expect_keys(text, {"tag", "notes", "by_line", "run", "scheme"})) return std::nullopt;
-  constexpr std::string_view placeholder = "{version}";
-  ReleaseRule rule;
-  rule.place = text.key_place;
-  const std::string tag = reader.text(text["tag"]).value_or("");
-  const size_t at = tag.find(placeholder);
-  if (at == std::string::npos || at != tag.rfind(placeholder)) {
-    reader.report(is_given(text["tag"]) ? text["tag"].place : text.key_place,
-                  "a release needs a 'tag' that holds {version} once", "for example: tag: \"lib-v{version}\"");
-  } else {
-    check_placeholders(reader, text["tag"], {placeholder});
-    rule.tag_prefix = tag.substr(0, at);
-    rule.tag_suffix = tag.substr(at + placeholder.size());
-  }
-  rule.notes = reader.path(text["notes"]).value_or("");
-  check_placeholders(reader, text["notes"], {placeholder, "{root}"});
-  if (!has_root && rule.notes.find("{root}") != std::string::npos) {
-    reader.report(text["notes"].place, "the notes use {root}, but the package has no root", "write the path in full");
-  }
-  rule.by_line = reader.flag(text["by_line"], true);
-  rule.runs_all = reader.choice(text["run"], {"own", "all"}) == 1U;
-  if (const auto scheme = reader.choice(text["scheme"], {"pep440", "semver"})) {
-    rule.scheme = *scheme == 0 ? VersionScheme::pep440 : VersionScheme::semver;
-  }
-  return rule;
-}
-
 void add_unit(Loader& loader, PackageId package, std::optional<LineId> line, const Value& root, Place line_place) {
   Map& map = loader.map;
   std::vector<UnitId>& units = map.packages[package].units;
@@ -120,7 +81,7 @@ void read_package(Loader& loader, PackageId id, const Value& text) {
   package.shared = reader.globs(text["shared"]);
   package.shared_place = text["shared"].key_place;
   package.vars = reader.fields(text["vars"]);
-  package.release = read_release(reader, text["release"], is_given(text["root"]));
+  package.release = read_release(loader, text);
   read_dependencies(loader, id, text);
 }
 
