@@ -11,4 +11,5 @@ ciplan_folder(advice
     init/rules.cpp
     init/used_files.cpp
     init/workflow.cpp
+    workflows.cpp
 )

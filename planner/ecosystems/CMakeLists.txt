@@ -2,6 +2,7 @@ ciplan_folder(ecosystems
   USES formats
   SOURCES
     cargo/cargo.cpp
+    cargo/lockfile.cpp
     cargo/manifests.cpp
     cargo/sources.cpp
     commands.cpp
@@ -11,14 +12,20 @@ ciplan_folder(ecosystems
     go/go.cpp
     go/manifests.cpp
     go/sources.cpp
+    lockfile.cpp
     manifest.cpp
+    npm/lockfiles.cpp
     npm/manifests.cpp
     npm/npm.cpp
+    npm/sources.cpp
+    python/lockfile.cpp
     python/manifests.cpp
     python/python.cpp
     python/requirements.cpp
     python/setuptools.cpp
+    python/sources.cpp
     source_tree.cpp
+    sources.cpp
     survey.cpp
     tokens.cpp
 )

@@ -38,6 +38,7 @@ std::vector<size_t> CommandContext::dependencies(size_t index, Purpose least) co
     waiting.pop_back();
     for (const LocalDependency& dependency : survey_.projects[next].dependencies) {
       if (dependency.requirement.purpose < (next == index ? least : Purpose::runtime)) continue;
+      if (dependency.requirement.certainty != Certainty::certain) continue;
       for (const size_t target : dependency.projects) {
         if (manifest(target).ecosystem == manifest(index).ecosystem && found.insert(target).second)
           waiting.push_back(target);

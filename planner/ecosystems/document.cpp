@@ -12,7 +12,7 @@ namespace {
 
 Value parse_by_name(const SourceFile& file) {
   if (file.name.ends_with(".json")) return parse_json(file);
-  return file.name.ends_with(".yaml") ? parse_yaml(file) : parse_toml(file);
+  return file.name.ends_with(".yaml") || file.name.ends_with(".yml") ? parse_yaml(file) : parse_toml(file);
 }
 
 // Each search reads the text again, so it stops where no real manifest reaches.
@@ -20,8 +20,7 @@ constexpr size_t searched_for_places = size_t{128} << 10U;
 
 }  // namespace
 
-Document::Document(const SourceTree& tree, const std::string& path)
-    : file_(tree.read(path)), top_(parse_by_name(file_)) {
+Document::Document(SourceFile file) : file_(std::move(file)), top_(parse_by_name(file_)) {
   expect(top_, Value::Kind::mapping, "a table of keys and values");
 }
 

@@ -15,7 +15,8 @@ namespace ciplan::ecosystems {
 class Document {
  public:
   // JSON, YAML or TOML, by the end of the path.
-  Document(const SourceTree& tree, const std::string& path);
+  explicit Document(SourceFile file);
+  Document(const SourceTree& tree, const std::string& path) : Document(tree.read(path)) {}
 
   [[nodiscard]] const SourceFile& file() const { return file_; }
   [[nodiscard]] const Value& top() const { return top_; }

@@ -1,5 +1,6 @@
 #include "ecosystems/manifest.h"
 
+#include <algorithm>
 #include <array>
 
 #include "support/paths.h"
@@ -11,16 +12,6 @@ namespace {
 // Patterns are matched against a file in the directory, so that `a/**` takes in `a` itself.
 constexpr std::string_view any_manifest = "manifest";
 
-void add_directory_pattern(GlobList& list, std::string_view directory, std::string_view pattern) {
-  std::vector<std::string> segments;
-  const std::string written = replace_all(pattern, "\\", "/");
-  for (const std::string_view segment : split(written, '/')) {
-    segments.push_back(segment == "**" ? "**" : replace_all(segment, "**", "*"));
-  }
-  const std::optional<std::string> whole = normalize_path(join_path(escape_glob(directory), join(segments, "/")));
-  if (whole) list.included.emplace_back(join_path(*whole, any_manifest));
-}
-
 }  // namespace
 
 std::string_view name_of(Purpose purpose) {
@@ -30,22 +21,55 @@ std::string_view name_of(Purpose purpose) {
 
 void Workspace::include(std::string_view directory, std::string_view pattern) {
   if (pattern.find_first_of("*?[{") != std::string_view::npos) {
-    add_directory_pattern(included_, directory, pattern);
+    add_pattern(directory, pattern, true);
   } else if (const std::optional<std::string> member = local_path(directory, pattern)) {
     named_.insert(*member);
   }
 }
 
 void Workspace::exclude(std::string_view directory, std::string_view pattern) {
-  add_directory_pattern(excluded_, directory, pattern);
+  add_pattern(directory, pattern, false);
 }
 
-bool Workspace::includes(std::string_view directory) const {
-  return named_.contains(directory) || (included_.matches(join_path(directory, any_manifest)) && !excludes(directory));
+bool Workspace::includes(std::string_view directory) const { return verdict_on(directory).value_or(false); }
+
+bool Workspace::excludes(std::string_view directory) const { return !verdict_on(directory).value_or(true); }
+
+void Workspace::add_pattern(std::string_view directory, std::string_view pattern, bool includes) {
+  std::vector<std::string> segments;
+  const std::string written = replace_all(pattern, "\\", "/");
+  for (const std::string_view segment : split(written, '/')) {
+    segments.push_back(segment == "**" ? "**" : replace_all(segment, "**", "*"));
+  }
+  const std::optional<std::string> whole = normalize_path(join_path(escape_glob(directory), join(segments, "/")));
+  if (whole) patterns_.emplace_back(Glob(join_path(*whole, any_manifest)), includes);
 }
 
-bool Workspace::excludes(std::string_view directory) const {
-  return !named_.contains(directory) && excluded_.matches(join_path(directory, any_manifest));
+std::optional<bool> Workspace::verdict_on(std::string_view directory) const {
+  if (named_.contains(directory)) return true;
+  const std::string path = join_path(directory, any_manifest);
+  for (size_t at = patterns_.size(); at-- > 0;) {
+    if (patterns_[at].first.matches(path)) return patterns_[at].second;
+  }
+  return std::nullopt;
+}
+
+void add_doubt(Manifest& manifest, Purpose purpose, Problem problem) {
+  manifest.unknown_requirements = std::max(manifest.unknown_requirements.value_or(purpose), purpose);
+  problem.hint = "its edges cannot be verified: see that the map lists every package of this repository that it needs";
+  manifest.doubts.push_back(std::move(problem));
+}
+
+void add_outside_path(Manifest& manifest, std::string_view start, std::string_view written, Requirement pattern) {
+  pattern.path = local_path(start, before_wildcard(written));
+  if (!pattern.path || is_within(*pattern.path, manifest.directory) || is_within(manifest.directory, *pattern.path))
+    return;
+  manifest.requirements.push_back(std::move(pattern));
+}
+
+std::string_view before_wildcard(std::string_view glob) {
+  const size_t wildcard = glob.find_first_of("*?{$%");
+  return wildcard == std::string_view::npos ? glob : parent_directory(glob.substr(0, wildcard));
 }
 
 std::optional<std::string> local_path(std::string_view directory, std::string_view written) {

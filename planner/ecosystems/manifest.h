@@ -21,16 +21,30 @@ enum class Purpose : uint8_t { test, runtime, build };
 
 std::string_view name_of(Purpose purpose);
 
+enum class Certainty : uint8_t {
+  possible,  // One of all that a computed or unreadable list could hold.
+  likely,    // A sign points to it.
+  certain,
+};
+
 struct Requirement {
+  enum class Form : uint8_t {
+    package,
+    files,  // It takes in the files at the path, and nothing that they depend on.
+    code,   // It loads the files at the path, which need their own package.
+  };
+
   std::string name;  // In the form in which its ecosystem compares names. Empty for a bare path.
   Purpose purpose = Purpose::build;
   std::string file = {};
   Place place = {};
   std::optional<std::string> path = {};  // From the top of the repository.
   bool in_workspace = false;             // The manifest says that the workspace provides it.
-  bool inherited = false;                // It stands for the entry of this name in the workspace's `inheritable`.
+  std::string inherits = {};             // The key of the entry in its workspace's `inheritable` that it stands for.
   std::string of_extra = {};             // The optional extra that lists it.
   std::vector<std::string> extras = {};  // The extras that it asks for.
+  Form form = Form::package;
+  Certainty certainty = Certainty::certain;
 };
 
 class Workspace {
@@ -41,14 +55,16 @@ class Workspace {
   void include(std::string_view directory, std::string_view pattern);
   void exclude(std::string_view directory, std::string_view pattern);
 
-  // A directory that is included by its very name cannot be excluded.
+  // The last pattern that matches decides, but a directory that is included by its very name cannot be excluded.
   [[nodiscard]] bool includes(std::string_view directory) const;
   [[nodiscard]] bool excludes(std::string_view directory) const;
 
  private:
+  void add_pattern(std::string_view directory, std::string_view pattern, bool includes);
+  [[nodiscard]] std::optional<bool> verdict_on(std::string_view directory) const;
+
   std::set<std::string, std::less<>> named_;
-  GlobList included_;
-  GlobList excluded_;
+  std::vector<std::pair<Glob, bool>> patterns_;  // With whether each includes.
 };
 
 struct Manifest {
@@ -60,7 +76,11 @@ struct Manifest {
   std::string name = {};
   std::string short_name = {};  // For a map, where the name is unwieldy.
   std::vector<Requirement> requirements = {};
-  std::map<std::string, std::string> redirects = {};  // Names that are taken from a path.
+  std::multimap<std::string, Requirement> redirects = {};  // What is taken in place of a name.
+
+  std::optional<Purpose> unknown_requirements = {};  // The most that those which could not be read are for.
+  std::vector<Problem> doubts = {};                  // Why. They become warnings unless a lockfile settles them.
+  bool hides_name = false;
 
   std::optional<Workspace> workspace = {};
   std::map<std::string, Requirement> inheritable = {};
@@ -70,10 +90,21 @@ struct Manifest {
   std::vector<std::string> readmes = {};       // Files that go into the package's metadata.
   std::vector<std::string> entry_points = {};  // Files, or patterns of them, that it offers to others.
   bool builds_site = false;                    // Its prose is its source.
+  bool tests_prose = false;                    // Its tests run the examples in its prose.
 
   std::vector<Problem> errors = {};    // A file could not be read: any of the above may be missing.
   std::vector<Problem> warnings = {};  // Something is declared in a way that cannot be read.
 };
+
+// Notes requirements that cannot be read.
+void add_doubt(Manifest& manifest, Purpose purpose, Problem problem);
+
+// Adds a requirement like `pattern` on a path or glob, written from `start`, if it leads out of the package and
+// does not hold the package.
+void add_outside_path(Manifest& manifest, std::string_view start, std::string_view written, Requirement pattern);
+
+// The folder that holds all the matches of a glob, or a plain path as it is.
+std::string_view before_wildcard(std::string_view glob);
 
 // Where a path written in a manifest leads, with either kind of slash. Nothing if it leaves the repository.
 std::optional<std::string> local_path(std::string_view directory, std::string_view written);

@@ -34,8 +34,3 @@ class SourceTree {
 std::string_view file_name(std::string_view path);
 
 }  // namespace ciplan::ecosystems
-
-// The former name, until the commands use the new one.
-namespace ciplan::manifests {
-using ecosystems::SourceTree;
-}

@@ -1,9 +1,18 @@
+// Edges come from four sources, in this order: what manifests declare; what lockfiles add, where a package computes
+// its requirements or a third party leads back into the repository; guesses, where no lockfile settles those; and,
+// if asked for, what source files refer to. A later source adds only what the earlier ones lack.
 #include "ecosystems/survey.h"
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
+#include <numeric>
+#include <utility>
 
 #include "ecosystems/discovery.h"
+#include "ecosystems/lockfile.h"
+#include "ecosystems/sources.h"
+#include "support/graph.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -12,159 +21,65 @@ namespace {
 
 bool is_development_extra(std::string_view extra) {
   static const Glob names("{test,tests,testing,dev,develop,development,doc,docs,lint,typing}{,-*}", GlobKind::text);
-  return names.matches(extra);
+  return !extra.empty() && names.matches(extra);
 }
 
-class Surveyor {
+// For each entry, the packages of the repository that it leads to through third parties alone, or is.
+std::vector<std::vector<uint32_t>> nearest_local_entries(const Lockfile& lockfile) {
+  std::vector<Graph::Edge> edges;
+  for (uint32_t from = 0; from < lockfile.entries.size(); ++from) {
+    if (lockfile.entries[from].local) continue;
+    for (const Lockfile::Step& step : lockfile.entries[from].steps) edges.push_back({step.to, from});
+  }
+  const Graph backward(lockfile.entries.size(), edges);
+  std::vector<std::vector<uint32_t>> nearest(lockfile.entries.size());
+  for (uint32_t local = 0; local < lockfile.entries.size(); ++local) {
+    if (!lockfile.entries[local].local) continue;
+    for (std::vector<uint32_t> waiting = {local}; !waiting.empty();) {
+      const uint32_t entry = waiting.back();
+      waiting.pop_back();
+      if (!nearest[entry].empty() && nearest[entry].back() == local) continue;
+      nearest[entry].push_back(local);
+      std::ranges::copy(backward.targets(entry), std::back_inserter(waiting));
+    }
+  }
+  return nearest;
+}
+
+// A lockfile holds no requirements for building, and may be older than a broken manifest.
+bool can_be_settled(const Manifest& manifest) {
+  return manifest.unknown_requirements && *manifest.unknown_requirements != Purpose::build;
+}
+
+class Linker {
  public:
-  Surveyor(const SourceTree& tree, const SurveyOptions& options) : tree_(tree), manifests_(find_manifests(tree)) {
-    std::erase_if(manifests_, [&](const auto& key) { return options.excluded.matches(key.second); });
-    const std::set<std::string> roots(options.roots.begin(), options.roots.end());
-    for (const auto& [key, path] : manifests_) {
-      if (roots.contains(key.first) || (!looks_like_fixture(key.first) && !is_left_out_of_workspace(key, path))) {
-        keep(key);
-      }
+  Linker(const SourceTree& tree, std::vector<Project>& projects)
+      : tree_(tree), projects_(projects), index_(projects), outside_(projects.size()), settled_(projects.size()) {
+    for (size_t index = 0; index < projects.size(); ++index) {
+      const Manifest& manifest = projects[index].manifest;
+      if (!manifest.name.empty()) named_[{manifest.name, manifest.ecosystem}].push_back(index);
+      if (manifest.hides_name) nameless_.push_back(index);
+      installed_by_[projects[index].installer].push_back(index);
+      has_unread_ |= !manifest.errors.empty();
     }
   }
 
-  Survey finish() {
-    // A path can lead to a manifest that was passed over, so the list grows meanwhile.
-    for (size_t index = 0; index < projects_.size(); ++index) follow_paths(index);
-    for (Project& project : projects_) project.is_package = is_package(project.manifest);
+  void run(bool reads_sources) {
     for (size_t index = 0; index < projects_.size(); ++index) {
-      const Manifest& manifest = projects_[index].manifest;
-      if (!manifest.name.empty()) named_[{manifest.name, manifest.ecosystem}].push_back(index);
-    }
-    for (size_t index = 0; index < projects_.size(); ++index) {
-      add_imports(index);
       for (const Requirement& requirement : projects_[index].manifest.requirements) link(index, requirement);
     }
+    for (const auto& [installer, members] : installed_by_) link_installed(installer, members);
+    for (size_t index = 0; index < projects_.size(); ++index) guess_unknown(index);
     weaken_unused_extras();
-    Survey survey{std::move(projects_), {}};
-    for (const auto& [key, path] : manifests_) {
-      if (!kept_.contains(key)) survey.passed_over.push_back(path);
-    }
-    return survey;
+    if (reads_sources) link_sources();
+    share_test_dependencies();
   }
 
  private:
-  [[nodiscard]] bool is_left_out_of_workspace(const ProjectKey& key, const std::string& path) const {
-    const auto excludes = [&](size_t root) {
-      const Manifest& manifest = projects_[root].manifest;
-      return manifest.ecosystem == key.second && is_within(key.first, manifest.directory) &&
-             manifest.workspace->excludes(key.first);
-    };
-    return std::ranges::any_of(workspaces_, excludes) && !read_manifest(tree_, key, path).workspace;
-  }
-
-  // Reads a manifest, and those of its workspace's members.
-  size_t keep(const ProjectKey& first) {
-    std::vector<ProjectKey> waiting = {first};
-    for (size_t next = 0; next < waiting.size(); ++next) {
-      const ProjectKey key = waiting[next];
-      if (!kept_.emplace(key, projects_.size()).second) continue;
-      projects_.push_back({read_manifest(tree_, key, manifests_.at(key))});
-      const std::optional<Workspace>& workspace = projects_.back().manifest.workspace;
-      if (!workspace) continue;
-      workspaces_.push_back(projects_.size() - 1);
-      for (const auto& [other, path] : manifests_) {
-        if (other.second == key.second && workspace->includes(other.first)) waiting.push_back(other);
-      }
-    }
-    return kept_.at(first);
-  }
-
-  [[nodiscard]] std::optional<size_t> find_workspace(const Manifest& member) const {
-    std::optional<size_t> nearest;
-    for (const size_t index : workspaces_) {
-      const Manifest& root = projects_[index].manifest;
-      if (root.ecosystem != member.ecosystem) continue;
-      if (root.directory == member.workspace_directory.value_or(member.directory)) return index;
-      const bool implied = root.workspace->takes_all_below && is_within(member.directory, root.directory) &&
-                           !root.workspace->excludes(member.directory);
-      if (!implied && !root.workspace->includes(member.directory)) continue;
-      if (!nearest || root.directory.size() > projects_[*nearest].manifest.directory.size()) nearest = index;
-    }
-    return nearest;
-  }
-
-  static void locate(Requirement& requirement, Manifest& manifest, const Manifest& root) {
-    if (requirement.inherited) {
-      const auto inherited = root.inheritable.find(requirement.name);
-      if (inherited == root.inheritable.end()) return;
-      requirement.name = inherited->second.name;
-      requirement.path = inherited->second.path;
-      requirement.inherited = false;
-    }
-    for (const Manifest* source : {static_cast<const Manifest*>(&manifest), &root}) {
-      const auto redirect = source->redirects.find(requirement.name);
-      if (!requirement.path && redirect != source->redirects.end()) requirement.path = redirect->second;
-    }
-  }
-
-  // The package manager's own manifest in that directory, or else any other's.
-  std::vector<size_t> keep_at(const std::string& directory, const Ecosystem* ecosystem) {
-    if (manifests_.contains({directory, ecosystem})) return {keep({directory, ecosystem})};
-    std::vector<size_t> found;
-    for (auto key = manifests_.lower_bound({directory, all_ecosystems().data()}); key != manifests_.end(); ++key) {
-      if (key->first.first != directory) break;
-      found.push_back(keep(key->first));
-    }
-    return found;
-  }
-
-  void follow_paths(size_t index) {
-    const std::optional<size_t> workspace = projects_[index].workspace = find_workspace(projects_[index].manifest);
-    for (size_t at = 0; at < projects_[index].manifest.requirements.size(); ++at) {
-      Manifest& manifest = projects_[index].manifest;
-      locate(manifest.requirements[at], manifest, projects_[workspace.value_or(index)].manifest);
-      const std::optional<std::string> path = manifest.requirements[at].path;
-      if (path) keep_at(*path, manifest.ecosystem);
-    }
-  }
-
-  // Whether no deeper manifest of the same package manager holds the file.
-  [[nodiscard]] bool is_own_file(const Manifest& manifest, std::string_view path) const {
-    for (path = parent_directory(path); path != manifest.directory; path = parent_directory(path)) {
-      if (manifests_.contains({std::string(path), manifest.ecosystem})) return false;
-    }
-    return true;
-  }
-
-  [[nodiscard]] bool is_package(const Manifest& manifest) const {
-    if (manifest.only_with_code.empty()) return manifest.is_package;
-    const Glob code(manifest.only_with_code);
-    return std::ranges::any_of(tree_.below(manifest.directory), [&](const std::string& path) {
-      return code.matches(path_below(path, manifest.directory)) && is_own_file(manifest, path);
-    });
-  }
-
-  // In a workspace, a package can import another without requiring it.
-  void add_imports(size_t index) {
-    Manifest& manifest = projects_[index].manifest;
-    if (manifest.ecosystem->imports == nullptr || !projects_[index].workspace || !projects_[index].is_package) return;
-    std::set<std::pair<std::string, Purpose>> known;
-    for (const std::string& path : tree_.below(manifest.directory)) {
-      if (!path.ends_with(manifest.ecosystem->source_suffix)) continue;
-      if (!is_own_file(manifest, path)) continue;
-      try {
-        for (Requirement& import :
-             manifest.ecosystem->imports(tree_.read(path), path_below(path, manifest.directory))) {
-          while (!import.name.empty() && !named_.contains({import.name, manifest.ecosystem})) {
-            import.name.resize(parent_directory(import.name).size());
-          }
-          if (known.emplace(import.name, import.purpose).second) manifest.requirements.push_back(std::move(import));
-        }
-      } catch (const Error& error) {
-        manifest.warnings.push_back(error.problems().front());
-      }
-    }
-  }
-
   [[nodiscard]] std::vector<size_t> find_by_name(size_t index, const std::string& name) const {
     const Project& project = projects_[index];
     const auto found = named_.find({name, project.manifest.ecosystem});
-    if (found == named_.end() || !project.manifest.ecosystem->resolves_names) return {};
+    if (found == named_.end()) return {};
     std::vector<size_t> candidates = found->second;
     const auto prefer = [&](const auto& wanted) {
       if (std::ranges::any_of(candidates, wanted)) std::erase_if(candidates, std::not_fn(wanted));
@@ -182,28 +97,7 @@ class Surveyor {
     return path.empty() ? std::nullopt : std::optional<std::string>(path);
   }
 
-  void link(size_t index, Requirement requirement) {
-    Manifest& manifest = projects_[index].manifest;
-    const auto warn = [&](std::string message) {
-      manifest.warnings.push_back({std::move(message), "if a package of this repository is meant, list it in the map",
-                                   requirement.file, requirement.place});
-    };
-    std::vector<size_t> targets;
-    if (const std::optional<std::string> path = requirement.path) {
-      targets = keep_at(*path, manifest.ecosystem);
-      if (targets.empty()) requirement.path = find_listed(*path);
-      if (!requirement.path) {
-        warn(path->empty() ? "the dependency's path is the top, which holds no package"
-                           : concat("the dependency's path ", in_quotes(*path), " is not in the repository"));
-      }
-    }
-    if (!requirement.path) targets = find_by_name(index, requirement.name);
-    if (targets.empty() && !requirement.path) {
-      if ((requirement.in_workspace || requirement.inherited) && !has_unread_manifest()) {
-        warn(concat(in_quotes(requirement.name), " is to come from the workspace, which does not have it"));
-      }
-      return;
-    }
+  void add(size_t index, Requirement requirement, std::vector<size_t> targets) {
     const bool itself = targets == std::vector{index};
     const bool for_development = requirement.purpose == Purpose::test || is_development_extra(requirement.of_extra);
     if (std::ranges::any_of(requirement.extras, is_development_extra) && !(itself && for_development)) {
@@ -214,8 +108,175 @@ class Surveyor {
     projects_[index].dependencies.push_back({std::move(requirement), std::move(targets)});
   }
 
-  [[nodiscard]] bool has_unread_manifest() const {
-    return std::ranges::any_of(projects_, [](const Project& project) { return !project.manifest.errors.empty(); });
+  void add_if_new(size_t index, const Requirement& requirement, std::vector<size_t> targets) {
+    for (const LocalDependency& known : projects_[index].dependencies) {
+      const Requirement& other = known.requirement;
+      if (other.purpose < requirement.purpose || other.certainty < requirement.certainty) continue;
+      if (other.extras != requirement.extras && !requirement.extras.empty()) continue;
+      if (is_development_extra(other.of_extra) && other.of_extra != requirement.of_extra) continue;
+      std::erase_if(targets, [&](size_t target) { return std::ranges::count(known.projects, target) != 0; });
+    }
+    if (!targets.empty()) add(index, requirement, std::move(targets));
+  }
+
+  void link(size_t index, const Requirement& requirement) {
+    if (requirement.form == Requirement::Form::package) {
+      link_package(index, requirement);
+    } else {
+      link_files(index, requirement);
+    }
+  }
+
+  void link_package(size_t index, Requirement requirement) {
+    Manifest& manifest = projects_[index].manifest;
+    const auto warn = [&](std::string message) {
+      manifest.warnings.push_back({std::move(message), "if a package of this repository is meant, list it in the map",
+                                   requirement.file, requirement.place});
+    };
+    std::vector<size_t> targets;
+    if (const std::optional<std::string> path = requirement.path) {
+      targets = index_.at(*path, manifest.ecosystem);
+      if (targets.empty()) requirement.path = find_listed(*path);
+      if (!requirement.path) {
+        warn(path->empty() ? "the dependency's path is the top, which holds no package"
+                           : concat("the dependency's path ", in_quotes(*path), " is not in the repository"));
+      }
+    }
+    if (!requirement.path && manifest.ecosystem->resolves_names) targets = find_by_name(index, requirement.name);
+    if (targets.empty() || projects_[targets[0]].installer != projects_[index].installer) {
+      outside_[index] = std::max(outside_[index].value_or(Purpose::test), requirement.purpose);
+    }
+    if (!targets.empty() || requirement.path) {
+      add(index, std::move(requirement), std::move(targets));
+    } else if (requirement.in_workspace && !has_unread_) {
+      warn(concat(in_quotes(requirement.name), " is to come from the workspace, which does not have it"));
+    }
+  }
+
+  void link_files(size_t index, Requirement requirement) {
+    const Manifest& manifest = projects_[index].manifest;
+    const std::string path = *requirement.path;
+    if (is_within(manifest.directory, path)) return;
+    const std::vector<size_t> holders = index_.holding(path);
+    const std::string& holder = holders.empty() ? manifest.directory : projects_[holders[0]].manifest.directory;
+    if (requirement.form == Requirement::Form::code && holder != manifest.directory) {
+      // The package at the top also holds all that is nobody's.
+      if (!holder.empty() || is_within(path, "src")) add_if_new(index, requirement, holders);
+      if (holder == path) return;
+      const std::string_view below = path_below(path, holder);
+      if (is_test_file(*manifest.ecosystem, below) || is_test_file(*manifest.ecosystem, concat(below, "/any"))) {
+        for (const size_t other : holders) uses_tests_of_[other].emplace(index, requirement);
+      } else if (!holder.empty() && !tree_.has(path)) {
+        return;  // The edge covers a folder of plain code.
+      }
+    }
+    // Whoever takes in all the code of a package probably builds it.
+    Requirement whole = requirement;
+    whole.certainty = std::min(whole.certainty, Certainty::likely);
+    if (!tree_.has(path))
+      add_if_new(index, whole,
+                 index_.packages_within(file_name(path) == "src" && parent_directory(path) == holder &&
+                                                !holder.empty() && holder != manifest.directory
+                                            ? holder
+                                            : path));
+    requirement.path = find_listed(path);
+    if (requirement.path) add(index, std::move(requirement), {});
+  }
+
+  // The edges that only the resolver knows.
+  void link_installed(size_t installer, const std::vector<size_t>& members) {
+    const Manifest& root = projects_[installer].manifest;
+    std::vector<LocalDependency> patches;  // What a third party would get from the repository.
+    for (const auto& [name, redirect] : root.redirects) {
+      if (!root.ecosystem->redirects_third_parties ||
+          (!redirect.path && !redirect.in_workspace && redirect.name == name))
+        continue;
+      LocalDependency patch{
+          redirect, redirect.path ? index_.at(*redirect.path, root.ecosystem) : find_by_name(installer, redirect.name)};
+      if (!patch.projects.empty() || (redirect.path && find_listed(*redirect.path)))
+        patches.push_back(std::move(patch));
+    }
+    const auto computes = [&](size_t member) { return can_be_settled(projects_[member].manifest); };
+    const bool has_question = !patches.empty() || std::ranges::any_of(members, computes);
+    for (const std::string& path : lockfiles_beside(tree_, root)) {
+      try {
+        const auto may_hide_edges = find_lockfile_format(path)->may_hide_edges;
+        if (!has_question && (members.size() < 2 || (may_hide_edges != nullptr && !may_hide_edges(tree_, path))))
+          continue;
+        if (const std::optional<Lockfile> lockfile = read_lockfile(tree_.read(path)))
+          link_locked(*lockfile, path, members);
+      } catch (const Error& error) {
+        projects_[installer].manifest.warnings.push_back(error.problems().front());
+      }
+    }
+    for (const size_t member : members) {
+      for (LocalDependency patch : patches) {
+        // A lockfile does not tie plain files, such as an archive, to those that get them.
+        if (!outside_[member] || (settled_[member] && !patch.projects.empty())) continue;
+        patch.requirement.purpose = *outside_[member];
+        patch.requirement.certainty = Certainty::likely;
+        if (patch.projects.empty()) patch.requirement.form = Requirement::Form::files;
+        if (patch.projects.empty()) link_files(member, patch.requirement);
+        add_if_new(member, patch.requirement, patch.projects);
+      }
+    }
+  }
+
+  void link_locked(const Lockfile& lockfile, const std::string& path, const std::vector<size_t>& members) {
+    const std::vector<std::vector<uint32_t>> nearest = nearest_local_entries(lockfile);
+    for (const size_t member : members) {
+      const Manifest& manifest = projects_[member].manifest;
+      const auto listed = lockfile.members.find(member_key(lockfile, manifest));
+      if (listed == lockfile.members.end()) continue;
+      settled_[member] = true;
+      for (const Lockfile::Step& step : lockfile.entries[listed->second].steps) {
+        for (const uint32_t local : nearest[step.to]) {
+          const Lockfile::Entry& entry = lockfile.entries[local];
+          const std::vector<size_t> targets =
+              lockfile.by_name ? find_by_name(member, entry.name) : index_.at(*entry.local, manifest.ecosystem);
+          // The manifest knows better what the first step is for.
+          std::vector<Requirement> first_steps;
+          std::ranges::copy_if(manifest.requirements, std::back_inserter(first_steps),
+                               [&](const Requirement& own) { return own.name == step.name; });
+          if (first_steps.empty() || manifest.unknown_requirements) {
+            first_steps.push_back(
+                {.name = step.name, .purpose = step.purpose, .file = path, .of_extra = step.of_extra});
+          }
+          for (Requirement& requirement : first_steps) {
+            requirement.extras = entry.extra.empty() ? std::vector<std::string>{} : std::vector{entry.extra};
+            add_if_new(member, requirement, targets);
+          }
+        }
+      }
+    }
+  }
+
+  // Whether a requirement of one project could lead to the other.
+  [[nodiscard]] bool could_mean(size_t index, size_t other) const {
+    const Project& project = projects_[index];
+    if (other == index || !projects_[other].is_package ||
+        projects_[other].manifest.ecosystem != project.manifest.ecosystem)
+      return false;
+    return !project.workspace || !project.manifest.errors.empty() || projects_[other].installer == project.installer ||
+           std::ranges::any_of(project.manifest.redirects, [&](const auto& entry) {
+             return entry.second.path == projects_[other].manifest.directory;
+           });
+  }
+
+  void guess_unknown(size_t index) {
+    Manifest& manifest = projects_[index].manifest;
+    const auto guess = [&](Purpose purpose, std::vector<size_t> others) {
+      std::erase_if(others, [&](size_t other) { return !could_mean(index, other); });
+      add_if_new(index, {.name = "", .purpose = purpose, .file = manifest.path, .certainty = Certainty::possible},
+                 std::move(others));
+    };
+    if (manifest.unknown_requirements && !(settled_[index] && can_be_settled(manifest))) {
+      std::ranges::copy(manifest.doubts, std::back_inserter(manifest.warnings));
+      std::vector<size_t> all(projects_.size());
+      std::iota(all.begin(), all.end(), size_t{0});
+      guess(*manifest.unknown_requirements, std::move(all));
+    }
+    if (outside_[index] && manifest.ecosystem->resolves_names) guess(*outside_[index], nameless_);
   }
 
   // An extra such as `test` reaches the package's dependents only if one of them asks for it.
@@ -228,19 +289,56 @@ class Surveyor {
     }
   }
 
+  void link_sources() {
+    const std::vector<std::vector<Requirement>> found = read_sources(tree_, projects_);
+    for (size_t index = 0; index < projects_.size(); ++index) {
+      for (const Requirement& requirement : found[index]) {
+        if (requirement.form == Requirement::Form::package) {
+          add_if_new(index, requirement, index_.at(*requirement.path, projects_[index].manifest.ecosystem));
+        } else {
+          link_files(index, requirement);
+        }
+      }
+    }
+  }
+
+  // Whoever loads the test helpers of another package needs what that package's tests need.
+  void share_test_dependencies() {
+    for (bool grew = true; std::exchange(grew, false);) {
+      for (const auto& [owner, users] : uses_tests_of_) {
+        for (const auto& [user, use] : users) {
+          const size_t before = projects_[user].dependencies.size();
+          for (const LocalDependency& needed : projects_[owner].dependencies) {
+            if (needed.requirement.purpose != Purpose::test) continue;
+            Requirement requirement = use;
+            requirement.certainty = std::min(Certainty::likely, needed.requirement.certainty);
+            add_if_new(user, requirement, needed.projects);
+          }
+          grew |= projects_[user].dependencies.size() != before;
+        }
+      }
+    }
+  }
+
   const SourceTree& tree_;
-  std::map<ProjectKey, std::string> manifests_;
-  std::map<ProjectKey, size_t> kept_;
-  std::vector<Project> projects_;
-  std::vector<size_t> workspaces_;
+  std::vector<Project>& projects_;
+  ProjectIndex index_;
   std::map<std::pair<std::string, const Ecosystem*>, std::vector<size_t>> named_;
+  std::vector<size_t> nameless_;
+  std::map<size_t, std::vector<size_t>> installed_by_;
+  bool has_unread_ = false;
+  std::vector<std::optional<Purpose>> outside_;  // The most that each needs from outside its workspace.
+  std::vector<bool> settled_;                    // By a lockfile.
   std::set<size_t> asked_for_development_extra_;
+  std::map<size_t, std::map<size_t, Requirement>> uses_tests_of_;
 };
 
 }  // namespace
 
 Survey survey_repository(const SourceTree& tree, const SurveyOptions& options) {
-  return Surveyor(tree, options).finish();
+  Survey survey = discover_projects(tree, options);
+  Linker(tree, survey.projects).run(options.reads_sources);
+  return survey;
 }
 
 bool lends_dependencies(const Project& project) {
@@ -253,6 +351,52 @@ std::vector<std::string> workspace_files(const SourceTree& tree, const Manifest&
     if (std::string path = join_path(root.directory, name); tree.has(path)) paths.push_back(std::move(path));
   }
   return paths;
+}
+
+std::vector<size_t> packages_sharing(const Survey& survey, size_t root) {
+  const Manifest& manifest = survey.projects[root].manifest;
+  std::vector<size_t> packages;
+  for (size_t index = 0; index < survey.projects.size(); ++index) {
+    const Project& project = survey.projects[index];
+    const bool lies_below =
+        project.manifest.ecosystem == manifest.ecosystem && is_within(project.manifest.directory, manifest.directory);
+    if (project.is_package && (lies_below || project.workspace == root || project.installer == root))
+      packages.push_back(index);
+  }
+  return packages;
+}
+
+ProjectIndex::ProjectIndex(const std::vector<Project>& projects) : projects_(projects) {
+  for (size_t index = 0; index < projects.size(); ++index)
+    by_directory_[projects[index].manifest.directory].push_back(index);
+}
+
+std::vector<size_t> ProjectIndex::at(std::string_view directory, const Ecosystem* ecosystem) const {
+  const auto found = by_directory_.find(directory);
+  if (found == by_directory_.end()) return {};
+  for (const size_t index : found->second) {
+    if (projects_[index].manifest.ecosystem == ecosystem) return {index};
+  }
+  return found->second;
+}
+
+std::vector<size_t> ProjectIndex::packages_within(std::string_view directory) const {
+  std::vector<size_t> packages;
+  for (auto at = by_directory_.lower_bound(directory); at != by_directory_.end() && at->first.starts_with(directory);
+       ++at) {
+    if (!is_within(at->first, directory)) continue;
+    std::ranges::copy_if(at->second, std::back_inserter(packages),
+                         [&](size_t index) { return projects_[index].is_package; });
+  }
+  return packages;
+}
+
+std::vector<size_t> ProjectIndex::holding(std::string_view path) const {
+  for (;; path = parent_directory(path)) {
+    std::vector<size_t> packages = at(path, nullptr);
+    std::erase_if(packages, [&](size_t index) { return !projects_[index].is_package; });
+    if (!packages.empty() || path.empty()) return packages;
+  }
 }
 
 }  // namespace ciplan::ecosystems

@@ -134,5 +134,30 @@ TEST_CASE("an unreadable manifest is a warning, and paths to it are still checke
         "b/Cargo.toml: there is neither a [package] nor a [workspace]\n");
 }
 
+TEST_CASE("what sources use is verified, and what they only mention is a warning") {
+  const std::string yaml = "packages: {a: {root: a}, b: {root: b}}\nrules: [{inside: '*.md', run: none}]";
+  Files files = {
+      {"a/Cargo.toml", cargo_toml("a")}, {"a/README.md", ""}, {"b/Cargo.toml", cargo_toml("b")}, {"b/data.md", ""}};
+  files["a/src/lib.rs"] = R"(include_str!("../README.md"); read("../b/data.md");)";
+  CHECK(audited(yaml, files) ==
+        "a/src/lib.rs: error: 'a' needs 'a/README.md' to build, but a change there does not select it\n"
+        "a/src/lib.rs: 'a' may need 'b/data.md' to build, but a change there does not select it\n");
+}
+
+TEST_CASE("check says whose dependencies it could not verify") {
+  const std::string yaml = "packages: {a: {root: a}, b: {root: b}}";
+  CHECK(audited(yaml, {{"a/pom.xml", ""}, {"b/pom.xml", ""}}) ==
+        "map: the dependencies of a, b could not be verified: ciplan does not read 'pom.xml'\n");
+  CHECK(audited(yaml, {{"a/pyproject.toml", pyproject("a", "dynamic = ['dependencies']")},
+                       {"b/pyproject.toml", pyproject("b")}}) ==
+        "a/pyproject.toml: 'dependencies' comes from a build plug-in, and was not read\n");
+}
+
+TEST_CASE("a workflow that uses ciplan must select something") {
+  const std::string yaml = "packages: {a: {root: a}}\nrules: [{match: .github/, run: none}]";
+  CHECK(audited(yaml, {{".github/workflows/a.yml", "run: ciplan plan"}, {".github/workflows/b.yml", "run: make"}}) ==
+        ".github/workflows/a.yml: this workflow uses ciplan, but a change to it selects nothing\n");
+}
+
 }  // namespace
 }  // namespace ciplan::testing

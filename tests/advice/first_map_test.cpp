@@ -139,7 +139,7 @@ TEST_CASE("a package at the top is selected by its code, and its other files run
   CHECK(runs("web/app.js") == "top:build top:test web:build web:test");
   CHECK(runs("SECURITY.md") == "");
   CHECK(runs("Makefile") == "all");
-  CHECK(runs("Cargo.toml") == "all");
+  CHECK(runs("Cargo.toml") == "macros:build macros:test top:build top:test");
 }
 
 TEST_CASE("a workspace whose root is a package still shares its files with the members") {
@@ -156,6 +156,69 @@ TEST_CASE("a root that YAML cannot hold is refused") {
   CHECK_THROWS_WITH(make_first_map(tree, survey_repository(tree)),
                     "ciplan: error: the directory 'caf\\xe9' has a name that a map cannot hold\n"
                     "  hint: rename it, or pass over it with --exclude\n");
+}
+
+TEST_CASE("a workspace's files select that workspace, and what depends on it") {
+  const Initialized runs(
+      with_empty({{"pnpm-workspace.yaml", "packages: [web]"},
+                  {"web/package.json", package_json("@a/web")},
+                  {"rs/Cargo.toml", "[workspace]\nmembers = ['n']"},
+                  {"rs/n/Cargo.toml", cargo_toml("n")},
+                  {"py/pyproject.toml", pyproject("py", "[tool.maturin]\nmanifest-path = '../rs/n/Cargo.toml'")}},
+                 "pnpm-lock.yaml rs/Cargo.lock"));
+  CHECK(runs("pnpm-lock.yaml") == "@a/web:build @a/web:test");
+  CHECK(runs("rs/Cargo.lock") == "n:build n:test py:build py:test");
+}
+
+TEST_CASE("fragments, documentation and bots' settings run nothing, unless a package uses them") {
+  const std::string_view idle =
+      ".changeset/config.json changelog.d/1.fixed docs/a.mdx mkdocs.yml renovate.json .cursor/rules/a";
+  Files files = with_empty({{"a/pyproject.toml", pyproject("a")}, {"b/pyproject.toml", pyproject("b")}}, idle);
+  const Initialized runs(files);
+  for (const std::string_view path : split(idle, ' ')) CHECK(runs(std::string(path)) == "");
+  CHECK(runs(".changeset/new.md") == "");
+  files["a/tests/test_a.py"] = "open('../changelog.d')";
+  files["b/pyproject.toml"] = pyproject("b", "[dependency-groups]\ndev = ['sybil']");
+  CHECK(Initialized(files)("changelog.d/2.fixed") == "a:test");
+  CHECK(Initialized(files)("docs/a.mdx") == "b:build b:test");
+}
+
+TEST_CASE("a workflow that cannot affect the planned jobs runs nothing") {
+  Files files = {{"a/go.mod", "module a"},
+                 {".github/workflows/ci.yml", "on: [pull_request]\nuses: ./.github/workflows/part.yml"},
+                 {".github/workflows/part.yml", "on: workflow_call"},
+                 {".github/workflows/lint.yml", "on:\n  pull_request:"},
+                 {".github/workflows/stale.yml", "on: schedule"}};
+  const auto running = [&] {
+    const Initialized runs(files);
+    std::string names;
+    for (const std::string name : {"ci", "part", "lint", "stale", "new"}) {
+      if (runs(concat(".github/workflows/", name, ".yml")) == "all") names += name + ' ';
+    }
+    return names;
+  };
+  CHECK(running() == "ci part lint new ");
+  files[".github/workflows/part.yml"] += "\nuses: ./.github/actions/plan";
+  files[".github/actions/plan/action.yml"] = "run: ciplan plan";
+  CHECK(running() == "ci part new ");
+}
+
+TEST_CASE("tests that others use select those others too") {
+  const Initialized runs(with_empty({{"pyproject.toml", pyproject("top", "[build-system]")},
+                                     {"Cargo.toml", "[workspace]\nmembers = ['c']"},
+                                     {"c/Cargo.toml", cargo_toml("c")},
+                                     {"c/tests/ui/Cargo.toml", cargo_toml("ui", "[dependencies]\nc.path = '../..'")},
+                                     {"js/package.json", R"({"workspaces": ["*"]})"},
+                                     {"js/a/package.json", package_json("a")},
+                                     {"js/a/test/kit.js", "import 'z'"},
+                                     {"js/b/package.json", package_json("b")},
+                                     {"js/b/b.test.js", "import 'a/test/kit'"},
+                                     {"js/z/package.json", package_json("z")}},
+                                    "test/case.toml"));
+  CHECK(runs("test/case.toml") == "c:test top:test ui:test");
+  CHECK(runs("js/a/test/beside.js") == "a:test b:test");
+  CHECK(runs("js/z/index.js") == "a:test b:test top:build top:test z:build z:test");
+  CHECK(runs("c/tests/ui/src/main.rs").starts_with("c:test "));
 }
 
 }  // namespace

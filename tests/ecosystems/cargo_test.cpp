@@ -59,5 +59,31 @@ TEST_CASE("a Cargo.toml that declares nothing is an error") {
         "a/Cargo.toml:1:1: error: there is neither a [package] nor a [workspace]");
 }
 
+TEST_CASE("a patch reaches a crate through a third party") {
+  const std::string patch = "[patch.crates-io]\nlib = {path = 'lib'}";
+  const std::string needs = "[dev-dependencies]\nplugin = '1'";
+  const auto locked = [](std::string_view of_plugin) {
+    return Files{{"Cargo.lock", concat("[[package]]\nname = 'app'\nversion = '1'\ndependencies = ['plugin']\n"
+                                       "[[package]]\nname = 'lib'\nversion = '1'\n"
+                                       "[[package]]\nname = 'plugin'\nversion = '1'\nsource = 'registry+x'\n",
+                                       of_plugin)}};
+  };
+  CHECK(cargo_app(needs, patch, locked("dependencies = ['lib']")) == "app(app): lib=test\n");
+  CHECK(cargo_app(needs, patch, locked("")) == "app(app):\n");
+  CHECK(cargo_app(needs, patch, locked("dependencies = ['missing']")) == "app(app): lib=test?\n");
+  CHECK(cargo_app(needs, patch) == "app(app): lib=test?\n");
+}
+
+TEST_CASE("every patch of one name counts") {
+  CHECK(cargo_app("[dependencies]\nlib = '1'",
+                  "[patch.crates-io]\nlib.path = 'lib'\nold = {package = 'lib', path = 'old'}",
+                  {{"old/Cargo.toml", cargo_toml("lib")}}) == "app(app): lib=build old=build\nold(lib):\n");
+}
+
+TEST_CASE("a target in another crate brings its folder") {
+  CHECK(cargo_app("[[test]]\npath = '../lib/tests/a.rs'", "", {{"lib/tests/a.rs", ""}}) ==
+        "app(app): path:lib/tests=test\n");
+}
+
 }  // namespace
 }  // namespace ciplan::testing

@@ -100,5 +100,55 @@ TEST_CASE("what pyproject.toml gets wrong or hides is reported with its place") 
         "app/pyproject.toml:3:17: warning: 'x' is to come from the workspace, which does not have it");
 }
 
+TEST_CASE("requirements count under their other names, with paths from where pip runs") {
+  for (const std::string name : {"test-requirements.txt", "requirements/ci.in", "tests/requirements.txt"}) {
+    CAPTURE(name);
+    CHECK(python_app("", {{"app/" + name, "-e lib"}}) == "app(app): lib=test\n");
+  }
+  CHECK(python_app("", {{"app/requirements/base.txt", "my-lib"}}) == "app(app): lib=runtime\n");
+  CHECK(first_line(python_app("", {{"app/system-requirements.txt", "a C compiler"}})) == "app(app): lib=test?");
+  CHECK(surveyed({{"e2e/pyproject.toml", "[dependency-groups]\ndev = ['lib']"},
+                  {"e2e/test_a.py", ""},
+                  {"lib/pyproject.toml", pyproject("lib")}}) == "e2e(): lib=test\nlib(lib):\n");
+}
+
+TEST_CASE("computed dependencies are all that they could be, unless a hook's settings or the lockfile list them") {
+  const std::string dynamic = "dynamic = ['dependencies']\n";
+  CHECK(first_line(python_app(dynamic)) == "app(app): lib=runtime?");
+  CHECK(python_app(dynamic +
+                   "[tool.hatch.metadata.hooks.uv-dynamic-versioning]\ndependencies = ['my-lib=={{ version }}']") ==
+        "app(app): lib=runtime\n");
+  const std::string lockfile =
+      "version = 1\n[[package]]\nname = 'my-lib'\nsource.editable = '../lib'\n[[package]]\nname = "
+      "'app'\nsource.editable = '.'\n";
+  CHECK(python_app(dynamic, {{"app/uv.lock", lockfile}}) == "app(app):\n");
+  CHECK(python_app(dynamic, {{"app/uv.lock", lockfile + "dependencies = [{name = 'my-lib'}]"}}) ==
+        "app(app): lib=runtime\n");
+}
+
+TEST_CASE("a build tool may take files from another package") {
+  for (const std::string table : {"[tool.poetry]\npackages = [{include = 'a', from = '../lib/code'}]",
+                                  "[tool.hatch.build.targets.wheel.force-include]\n'../lib/code' = 'a'",
+                                  "[tool.setuptools]\npackage-dir.a = '../lib/code/'"}) {
+    CAPTURE(table);
+    CHECK(python_app(table, {{"lib/code/a.py", ""}}) == "app(app): path:lib/code=build\n");
+  }
+}
+
+TEST_CASE("in a uv workspace, imports count") {
+  const auto with = [](const std::string& path, const std::string& code) {
+    return python_app("", {{"pyproject.toml", "[tool.uv.workspace]\nmembers = ['*']"},
+                           {"lib/src/acme/core/__init__.py", ""},
+                           {"app/" + path, code}});
+  };
+  for (const std::string code :
+       {"import os, acme.core.x as y", "from acme import (\n  other,\n  core)", "if a: from acme.core import *"}) {
+    CAPTURE(code);
+    CHECK(with("a.py", code) == "app(app): lib=runtime\n");
+  }
+  CHECK(with("tests/a.py", "import acme.core") == "app(app): lib=test\n");
+  CHECK(with("a.py", "import acme.other\nfrom .acme import core\n'import acme.core'") == "app(app):\n");
+}
+
 }  // namespace
 }  // namespace ciplan::testing

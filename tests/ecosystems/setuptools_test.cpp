@@ -29,9 +29,9 @@ TEST_CASE("setup.py is read without being run") {
   CHECK(setup_py("args = {'install_requires': ['one']}\nsetup(**args)") == "app(): one=runtime\n");
 }
 
-TEST_CASE("a list that setup.py computes is a warning") {
+TEST_CASE("a list that setup.py computes may hold any package") {
   CHECK(setup_py("setup(name='app', install_requires=['one'] + read('more.txt'))") ==
-        "app(app): one=runtime\n"
+        "app(app): one=runtime two=runtime?\n"
         "app/setup.py:2:19: warning: 'install_requires' is computed, so only the names written out here were read\n");
 }
 

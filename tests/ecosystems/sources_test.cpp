@@ -9,8 +9,12 @@ namespace {
 
 std::string embedded_by(const std::string& path, const std::string& text) {
   const Files files = {{"README.md", ""}, {"a/README.md", ""}, {"a/docs/x y.md", ""}, {"a/docs/deep/z.md", ""}};
-  const auto find = path.ends_with(".go") ? ecosystems::go_embeddings : ecosystems::rust_inclusions;
-  return join(find(tree_of(files), {path, text}, "a"), "|");
+  const auto find = path.ends_with(".go") ? ecosystems::go_references : ecosystems::rust_references;
+  std::vector<std::string> paths;
+  for (const ecosystems::Reference& reference : find(tree_of(files), {path, text}, {nullptr, "a"})) {
+    if (reference.kind == ecosystems::Reference::Kind::embedded) paths.push_back(reference.target);
+  }
+  return join(paths, "|");
 }
 
 TEST_CASE("the files that Rust includes") {

@@ -61,5 +61,38 @@ TEST_CASE("manifests read the same however an editor saved them") {
   }
 }
 
+TEST_CASE("a package is kept, whatever its folder's name, if it is tied to the others") {
+  CHECK(surveyed({{"sdk/go.mod", "module sdk"},
+                  {"a/test/x/go.mod", "module t\nrequire sdk v0\nreplace sdk => ../../../sdk"},
+                  {"a/testdata/go.mod", "module d\nreplace sdk => ../../sdk"},
+                  {"examples/x/go.mod", "module e\nrequire sdk v1"}}) == "a/test/x(t): sdk=build\nsdk(sdk):\n");
+  CHECK(surveyed({{"a/pyproject.toml", pyproject("a", "dependencies = ['kit']")},
+                  {"tests/kit/pyproject.toml", pyproject("kit")}}) == "a(a): tests/kit=runtime\ntests/kit(kit):\n");
+  CHECK(surveyed({{"libs/a/go.mod", "module a"},
+                  {"libs/template/go.mod", "module t"},
+                  {"libs/a/template/go.mod", "module u"}}) == "libs/a(a):\nlibs/template(t):\n");
+}
+
+TEST_CASE("a manifest that cannot be read may need anything, and may have any name") {
+  CHECK(surveyed({{"a/package.json", "{"},
+                  {"b/package.json", package_json("b", R"("dependencies": {"x": "1"})")},
+                  {"c/package.json", package_json("c")},
+                  {"d/go.mod", "module d"}})
+            .starts_with("a(): b=build? c=build?\nb(b): a=build?\nc(c):\nd(d):\n"));
+}
+
+TEST_CASE("without sources, a plain workspace is read from its manifests alone") {
+  const Files files = {{"pnpm-workspace.yaml", "packages: [a, b]"},
+                       {"pnpm-lock.yaml", ""},
+                       {"a/package.json", package_json("a")},
+                       {"a/index.js", "import 'b'"},
+                       {"b/package.json", package_json("b")}};
+  std::set<std::string> read;
+  const ecosystems::SourceTree tree(tree_of(files).paths(),
+                                    [&](const std::string& path) { return files.at(*read.insert(path).first); });
+  survey_repository(tree, {.reads_sources = false});
+  CHECK(read == std::set<std::string>{"a/package.json", "b/package.json", "pnpm-workspace.yaml"});
+}
+
 }  // namespace
 }  // namespace ciplan::testing

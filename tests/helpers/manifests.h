@@ -21,7 +21,7 @@ inline std::string shown_directory(const ecosystems::Project& project) {
   return project.manifest.directory.empty() ? "." : project.manifest.directory;
 }
 
-// "app(name): lib=build tool=test" for each package by directory, then the problems.
+// "app(name): lib=build tool=test" for each package by directory, with "?" after a guess, then the problems.
 inline std::string surveyed(const Files& files, const ecosystems::SurveyOptions& options = {}) {
   const ecosystems::Survey survey = survey_repository(tree_of(files), options);
   std::multiset<std::string> lines;
@@ -29,7 +29,8 @@ inline std::string surveyed(const Files& files, const ecosystems::SurveyOptions&
   for (const ecosystems::Project& project : survey.projects) {
     std::set<std::string> edges;
     for (const ecosystems::LocalDependency& dependency : project.dependencies) {
-      const std::string_view purpose = name_of(dependency.requirement.purpose);
+      const bool is_certain = dependency.requirement.certainty == ecosystems::Certainty::certain;
+      const std::string purpose = concat(name_of(dependency.requirement.purpose), is_certain ? "" : "?");
       for (const size_t at : dependency.projects)
         edges.insert(concat(' ', shown_directory(survey.projects[at]), '=', purpose));
       if (dependency.projects.empty()) edges.insert(concat(" path:", *dependency.requirement.path, '=', purpose));

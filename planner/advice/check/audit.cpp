@@ -4,6 +4,7 @@
 #include <array>
 
 #include "advice/check/coverage.h"
+#include "advice/workflows.h"
 #include "ecosystems/survey.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -44,6 +45,8 @@ class Auditor {
       report_reading(project.manifest);
       if (project.is_package) audit_package(index);
     }
+    report_unverified();
+    audit_workflows();
     if (audit_.unread == 0) report_idle_waivers();
     return std::move(audit_);
   }
@@ -60,7 +63,7 @@ class Auditor {
   Verdicts classify_code(const ecosystems::Manifest& manifest) {
     const std::string source = join_path(manifest.directory, "src");
     const std::string& directory = tree_.below(source).empty() ? manifest.directory : source;
-    return classifier_.classify(join_path(directory, concat("code", manifest.ecosystem->source_suffix)),
+    return classifier_.classify(join_path(directory, concat("code", manifest.ecosystem->source_suffixes[0])),
                                 FileMode::file);
   }
 
@@ -102,6 +105,13 @@ class Auditor {
     for (const Verdict& verdict : code_[index]) {
       const Effect& effect = *verdict.effect;
       if (!verdict.owner || effect.kind == Effect::Kind::none || is_top_by_default(*verdict.owner, directory)) continue;
+      // One that borrows these files and depends on their package gets the rest along that edge.
+      const std::optional<UnitId> holder = code_[index].front().owner;
+      const auto leads_to_holder = [&](const Dependency<UnitId>& edge) { return edge.on == holder; };
+      if (map_.units[*verdict.owner].root != directory && holder && map_.units[*holder].root == directory &&
+          std::ranges::any_of(map_.units[*verdict.owner].depends, leads_to_holder)) {
+        continue;
+      }
       const bool only_tests =
           map_.units[*verdict.owner].root != directory && effect.classes == std::vector{tests_class};
       users.emplace(*verdict.owner, only_tests ? ecosystems::Purpose::test : ecosystems::Purpose::build);
@@ -118,12 +128,15 @@ class Auditor {
                                                  "', or a rule for that directory"),
                                           project.manifest.path});
     }
-    // The strongest purpose comes first, and is the one reported.
+    // The surest and strongest comes first, and is the one reported.
     std::vector<const ecosystems::LocalDependency*> dependencies;
     dependencies.reserve(project.dependencies.size());
-    for (const ecosystems::LocalDependency& dependency : project.dependencies) dependencies.push_back(&dependency);
+    for (const ecosystems::LocalDependency& dependency : project.dependencies) {
+      // A warning has said why these are not known.
+      if (dependency.requirement.certainty != ecosystems::Certainty::possible) dependencies.push_back(&dependency);
+    }
     std::ranges::stable_sort(dependencies, std::greater<>(), [](const ecosystems::LocalDependency* dependency) {
-      return dependency->requirement.purpose;
+      return std::pair(dependency->requirement.certainty, dependency->requirement.purpose);
     });
     std::set<std::pair<PackageId, std::string>> reported;
     for (const auto& [unit, most] : users) {
@@ -187,9 +200,12 @@ class Auditor {
       }
       hint += ", or waive it in 'ignore_depends'";
     }
-    audit_.findings.errors.push_back(
-        {concat(in_quotes(package.name), " needs ", needed, ' ', in_words(purpose), ", ", fault), hint,
-         requirement.file, requirement.place});
+    if (target.owner == unit) hint = "see that no rule passes over that path, or takes it for a test";
+    const bool is_certain = requirement.certainty == ecosystems::Certainty::certain;
+    (is_certain ? audit_.findings.errors : audit_.findings.warnings)
+        .push_back({concat(in_quotes(package.name), is_certain ? " needs " : " may need ", needed, ' ',
+                           in_words(purpose), ", ", fault),
+                    hint, requirement.file, requirement.place});
   }
 
   void audit_workspace(size_t root) {
@@ -219,6 +235,46 @@ class Auditor {
           {concat("this workspace shares ", in_quotes(shared[at].path), ", but a change there does not select ",
                   join_some({missed[at].begin(), missed[at].end()}, 5)),
            "give that path a rule with 'run: all'", project.manifest.path});
+    }
+  }
+
+  void report_unverified() {
+    static const Glob unread(
+        "{pom.xml,build.gradle{,.kts},build.sbt,*.{cs,fs,vb}proj,Gemfile,*.gemspec,composer.json,mix.exs,Package.swift,"
+        "pubspec.yaml,*.cabal,deno.json{,c},package.json5,Pipfile,BUILD{,.bazel}}");
+    std::set<std::string_view> read;
+    for (const ecosystems::Project& project : survey_.projects) {
+      if (project.is_package) read.insert(project.manifest.directory);
+    }
+    std::map<std::string, std::set<std::string>> packages_by_manifest;
+    for (const Unit& unit : map_.units) {
+      if (map_.packages.size() < 2 || !unit.root || unit.retired || read.contains(*unit.root)) continue;
+      for (const std::string& path : tree_.below(*unit.root)) {
+        const std::string_view name = path_below(path, *unit.root);
+        if (!unread.matches(name)) continue;
+        const std::string kind = name.ends_with("proj") || name.ends_with("spec") || name.ends_with(".cabal")
+                                     ? concat('*', name.substr(name.rfind('.')))
+                                     : std::string(name);
+        packages_by_manifest[kind].insert(map_.packages[unit.package].name);
+        break;
+      }
+    }
+    for (const auto& [kind, packages] : packages_by_manifest) {
+      audit_.findings.warnings.push_back(
+          {concat("the dependencies of ", join_some({packages.begin(), packages.end()}, 5),
+                  " could not be verified: ciplan does not read ", in_quotes(kind)),
+           "keep their 'depends' in step with those files yourself", map_.file_name});
+    }
+  }
+
+  void audit_workflows() {
+    for (const std::string& path : sort_workflows(tree_).planning) {
+      if (!std::ranges::all_of(classifier_.classify(path, FileMode::file),
+                               [](const Verdict& verdict) { return verdict.effect->kind == Effect::Kind::none; }))
+        continue;
+      audit_.findings.warnings.push_back({"this workflow uses ciplan, but a change to it selects nothing",
+                                          "take it out of the rule that passes over it, or give it one with 'run: all'",
+                                          path});
     }
   }
 

@@ -12,13 +12,9 @@ struct Audit {
   size_t unread = 0;
 };
 
-// A dependency that the map lacks is an error. Warnings are for manifests that cannot be read, packages
-// that the map does not know, workspace files that miss a member, and waivers that waive nothing.
+// A dependency that the map lacks is an error. Warnings are for one that is only likely, manifests that cannot be
+// read, packages that the map does not know, workspace files that miss a member, workflows that select nothing, and
+// waivers that waive nothing.
 Audit audit_map(const Map& map, const ecosystems::SourceTree& tree);
 
 }  // namespace ciplan
-
-// The former name, until the commands use the new one.
-namespace ciplan::manifests {
-using ciplan::Audit;
-}

@@ -19,7 +19,10 @@ bool reaches_dependents(const Effect& effect) {
 bool Coverage::selects(UnitId unit, ecosystems::Purpose purpose, const std::vector<Verdict>& verdicts) {
   return std::ranges::any_of(verdicts, [&](const Verdict& verdict) {
     if (names_work_of(unit, purpose, *verdict.effect)) return true;
-    if (verdict.owner == unit) return verdict.effect->kind != Effect::Kind::none;
+    if (verdict.owner == unit) {
+      return purpose == ecosystems::Purpose::test ? verdict.effect->kind != Effect::Kind::none
+                                                  : reaches_dependents(*verdict.effect);
+    }
     return verdict.owner && reaches_dependents(*verdict.effect) && reaches(unit, *verdict.owner, purpose);
   });
 }

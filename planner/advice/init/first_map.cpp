@@ -75,11 +75,17 @@ std::vector<FirstMap::Package> group_by_directory(const ecosystems::Survey& surv
     package.projects.push_back(index);
     package.ecosystems.insert(manifest.ecosystem);
     package.builds_site |= manifest.builds_site;
+    package.tests_prose |= manifest.tests_prose;
   }
   std::vector<FirstMap::Package> packages;
   packages.reserve(by_root.size());
   for (auto& [root, package] : by_root) packages.push_back(std::move(package));
   return packages;
+}
+
+std::string_view guess_behind(ecosystems::Certainty certainty) {
+  if (certainty == ecosystems::Certainty::possible) return "a manifest could not be read in full";
+  return certainty == ecosystems::Certainty::likely ? "a path in its code, or a patch, may lead there" : "";
 }
 
 void add_declared_dependencies(FirstMap& map, size_t index, const ecosystems::Survey& survey) {
@@ -88,8 +94,10 @@ void add_declared_dependencies(FirstMap& map, size_t index, const ecosystems::Su
       for (const size_t target : dependency.projects) {
         const size_t other = *map.owner_of(survey.projects[target].manifest.path);
         if (other == index) continue;
-        ecosystems::Purpose& purpose = map.packages[index].depends[other].purpose;
-        purpose = std::max(purpose, dependency.requirement.purpose);
+        const ecosystems::Requirement& requirement = dependency.requirement;
+        const FirstMap::Dependency found{requirement.purpose, guess_behind(requirement.certainty)};
+        FirstMap::Dependency& known = map.packages[index].depends.try_emplace(other, found).first->second;
+        if (found.purpose > known.purpose || (found.purpose == known.purpose && found.guess.empty())) known = found;
       }
     }
   }
@@ -100,15 +108,21 @@ void add_declared_dependencies(FirstMap& map, size_t index, const ecosystems::Su
 void add_guessed_dependency(FirstMap& map, size_t index, const ecosystems::Survey& survey) {
   const FirstMap::Package& inner = map.packages[index];
   const std::optional<size_t> outer = inner.root.empty() ? std::nullopt : map.owner_of(parent_directory(inner.root));
-  if (!outer || inner.depends.contains(*outer)) return;
+  if (!outer) return;
   FirstMap::Package& package = map.packages[*outer];
   const bool kept_apart = std::ranges::all_of(inner.projects, [&](size_t at) {
     const ecosystems::Project& project = survey.projects[at];
     const ecosystems::Ecosystem* ecosystem = project.manifest.ecosystem;
     return package.ecosystems.contains(ecosystem) && (project.workspace || ecosystem->keeps_nested_apart);
   });
-  if (!kept_apart && !is_within(path_below(inner.root, package.root), "docs")) {
-    package.depends.try_emplace(index, FirstMap::Dependency{ecosystems::Purpose::build, true});
+  const std::string_view below = path_below(inner.root, package.root);
+  const auto is_among_tests = [&](const ecosystems::Ecosystem* ecosystem) {
+    return is_test_file(*ecosystem, concat(below, "/any"));
+  };
+  if (!kept_apart && !inner.depends.contains(*outer) && !is_within(below, "docs")) {
+    package.depends.try_emplace(index, FirstMap::Dependency{ecosystems::Purpose::build, "it lies inside this package"});
+  } else if (std::ranges::any_of(package.ecosystems, is_among_tests)) {
+    package.depends.try_emplace(index, FirstMap::Dependency{ecosystems::Purpose::test, "it lies among the tests"});
   }
 }
 

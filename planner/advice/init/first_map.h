@@ -14,7 +14,7 @@ namespace ciplan {
 struct FirstMap {
   struct Dependency {
     ecosystems::Purpose purpose = ecosystems::Purpose::test;
-    bool guessed = false;  // No manifest says so: the other package lies inside this one.
+    std::string_view guess = {};  // Why it is there, if nothing says so for certain.
   };
 
   // All the projects of one directory.
@@ -24,6 +24,7 @@ struct FirstMap {
     std::vector<size_t> projects = {};
     std::set<const ecosystems::Ecosystem*> ecosystems = {};
     bool builds_site = false;
+    bool tests_prose = false;
     std::map<size_t, Dependency> depends = {};
     std::set<std::string> extra_paths = {};
     std::map<std::string, std::string> commands = {};  // setup, build and test, if there is to be a workflow.
@@ -36,6 +37,7 @@ struct FirstMap {
     std::string effect;
     std::vector<std::string> packages = {};
     bool skip_symlinks = false;
+    std::vector<std::string> tasks = {};  // Selectors to run, in place of `effect`.
   };
 
   std::vector<Package> packages;  // Sorted by root.
@@ -48,8 +50,7 @@ struct FirstMap {
   [[nodiscard]] std::optional<size_t> owner_of(std::string_view path) const;
 };
 
-// Reads the sources too, for the files that they embed. Throws an Error for a root that
-// cannot be written in YAML.
+// Throws an Error for a root that cannot be written in YAML.
 FirstMap make_first_map(const ecosystems::SourceTree& tree, const ecosystems::Survey& survey);
 
 // Gives each package the commands of its projects, for a workflow to run.

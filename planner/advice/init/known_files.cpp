@@ -2,9 +2,21 @@
 
 #include <algorithm>
 
+#include "advice/workflows.h"
 #include "support/text.h"
 
 namespace ciplan {
+namespace {
+
+Globs idle_workflow_globs(const ecosystems::SourceTree& tree) {
+  Globs globs;
+  for (const std::string& path : sort_workflows(tree).idle) globs.push_back(literal_glob(path));
+  return globs;
+}
+
+}  // namespace
+
+KnownFiles::KnownFiles(const ecosystems::SourceTree& tree) : idle_workflows(idle_workflow_globs(tree)) {}
 
 GlobList compile_globs(const Globs& globs) {
   GlobList list;

@@ -61,14 +61,14 @@ std::string yaml_list(std::string_view start, const std::vector<std::string>& te
 
 std::string depends_text(const FirstMap& map, const FirstMap::Package& package) {
   const bool plain = std::ranges::all_of(package.depends, [](const auto& entry) {
-    return entry.second.purpose == ecosystems::Purpose::build && !entry.second.guessed;
+    return entry.second.purpose == ecosystems::Purpose::build && entry.second.guess.empty();
   });
   std::vector<std::string> names;
   std::string mapping = "    depends:\n";
   for (const auto& [other, dependency] : package.depends) {
     names.push_back(map.packages[other].name);
     mapping += concat("      ", yaml_string(names.back()), ": ", name_of(dependency.purpose),
-                      dependency.guessed ? "  # A guess: it lies inside this package.\n" : "\n");
+                      dependency.guess.empty() ? "" : concat("  # A guess: ", dependency.guess, '.'), '\n');
   }
   return plain ? yaml_list("    depends", names) : mapping;
 }
@@ -102,6 +102,7 @@ std::string first_rule_text(const FirstMap::Rule& rule) {
   out += yaml_list("  - " + rule.key, rule.globs);
   if (!rule.packages.empty()) out += yaml_list("    packages", rule.packages);
   if (rule.skip_symlinks) out += "    skip_symlinks: true\n";
+  if (!rule.tasks.empty()) return out + yaml_list("    run", rule.tasks);
   return concat(out, "    ", rule.effect, '\n');
 }
 

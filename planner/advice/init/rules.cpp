@@ -6,6 +6,7 @@
 #include "advice/init/known_files.h"
 #include "advice/init/used_files.h"
 #include "support/paths.h"
+#include "support/text.h"
 
 namespace ciplan {
 namespace {
@@ -13,21 +14,27 @@ namespace {
 class RuleWriter {
  public:
   RuleWriter(FirstMap& map, const ecosystems::SourceTree& tree, const ecosystems::Survey& survey)
-      : map_(map), tree_(tree), survey_(survey) {
+      : map_(map), tree_(tree), survey_(survey), known_(tree) {
     for (const std::string& path : tree.paths()) files_.push_back({path, map.owner_of(path)});
   }
 
   void write() {
-    const UsedFiles used = find_used_files(map_, tree_, survey_);
+    const UsedFiles used = find_used_files(map_, tree_, survey_, known_);
     add_uses(
         used.sources.inside,
         {"Code or manifests use these, whatever the rules below would take them for.", "inside", {}, "as: source"});
     add({"These packages build a site from their prose.", "inside", known_.package_docs, "as: source"},
         &FirstMap::Package::builds_site);
+    add({"The tests of these packages run the examples in their prose.", "inside", known_.docs_folder, "as: tests"},
+        &FirstMap::Package::tests_prose);
+    add({"", "inside", {"README.{md,rst}"}, "as: source"}, &FirstMap::Package::tests_prose);
+    add_uses(used.tests.inside, {"Tests use these.", "inside", {}, "as: tests"});
+    add_uses(used.tests.elsewhere, {"Tests of a package elsewhere use these.", "match", {}, "as: tests"});
     const size_t before_readmes = map_.rules.size();
     add_uses(used.readmes.inside, {"These go into the package's metadata.", "inside", {}, "as: readme"});
     add_uses(used.readmes.elsewhere, {"These go into the metadata of a package elsewhere.", "match", {}, "as: readme"});
     map_.has_readme_class = map_.rules.size() != before_readmes;
+    add_shared_tests();
     add_test_rules();
     add_prose_rules();
     add_shared_rules();
@@ -40,6 +47,7 @@ class RuleWriter {
     std::optional<size_t> owner;
     bool decided = false;
   };
+  using Packages = std::set<size_t>;
   using Filter = std::function<bool(const FirstMap::Package&)>;
 
   static bool is_top(const FirstMap::Package& package) { return package.root.empty(); }
@@ -127,57 +135,161 @@ class RuleWriter {
          .globs = known_.package_docs,
          .effect = "run: none",
          .skip_symlinks = true});
-    const std::string comment = "No build or test reads these.";
-    if (map_.owner_of("")) {
-      // Below the top, a README may be part of the package, and so may its licence.
-      Globs chores = known_.chores;
-      std::erase(chores, "**/README.md");
-      add({comment, "inside", chores, "run: none"}, is_top);
-      return;
-    }
     GlobList adopted;
     for (const FirstMap::Package& package : map_.packages) {
       for (const std::string& glob : package.extra_paths) adopted.add(glob);
     }
     for (File& file : files_) file.decided |= !file.owner && adopted.matches(file.path);
-    add({comment, "outside", known_.docs_folder + known_.chores + Globs{"LICENSE*"}, "run: none"});
+    const auto add_at_top = [&](const std::string& comment, const Globs& globs) {
+      const bool is_owned = map_.owner_of("").has_value();
+      add({comment, is_owned ? "inside" : "outside", globs, "run: none"}, is_owned ? Filter(is_top) : nullptr);
+    };
+    Globs chores = known_.docs_folder + known_.docs_site + known_.chores + Globs{"LICENSE*"};
+    // Below a package at the top, a README may be part of it, and so may its licence.
+    if (map_.owner_of(""))
+      std::erase_if(chores, [](const std::string& glob) { return glob == "**/README.md" || glob == "LICENSE*"; });
+    if (std::ranges::any_of(survey_.projects,
+                            [](const auto& project) { return project.manifest.tests_prose && !project.is_package; })) {
+      std::erase_if(chores,
+                    [&](const std::string& glob) { return glob.ends_with(".md") || glob == known_.docs_folder[0]; });
+    }
+    add_at_top("No build or test reads these.", chores);
+    add_at_top("These workflows do not use ciplan. Take one off this list if it comes to.", known_.idle_workflows);
   }
 
-  // What the roots of workspaces lend to all their members.
-  [[nodiscard]] Globs workspace_tools() const {
-    std::vector<size_t> waiting;
-    for (const ecosystems::Project& project : survey_.projects) {
-      if (!lends_dependencies(project)) continue;
-      for (const ecosystems::LocalDependency& dependency : project.dependencies) {
-        for (const size_t target : dependency.projects)
-          waiting.push_back(*map_.owner_of(survey_.projects[target].manifest.path));
+  [[nodiscard]] size_t package_of(size_t project) const {
+    return *map_.owner_of(survey_.projects[project].manifest.path);
+  }
+
+  // The packages that a workspace installs for, and the one that holds its root.
+  [[nodiscard]] Packages served_by(size_t workspace) const {
+    Packages packages;
+    for (const size_t project : packages_sharing(survey_, workspace)) packages.insert(package_of(project));
+    if (const auto holder = map_.owner_of(survey_.projects[workspace].manifest.directory)) packages.insert(*holder);
+    return packages;
+  }
+
+  [[nodiscard]] Packages with_dependents(Packages packages) const {
+    std::multimap<size_t, size_t> dependents;
+    for (size_t at = 0; at < map_.packages.size(); ++at) {
+      for (const auto& [other, dependency] : map_.packages[at].depends) dependents.emplace(other, at);
+    }
+    std::vector<size_t> waiting(packages.begin(), packages.end());
+    for (size_t next = 0; next < waiting.size(); ++next) {
+      for (auto [at, last] = dependents.equal_range(waiting[next]); at != last; ++at) {
+        if (packages.insert(at->second).second) waiting.push_back(at->second);
       }
     }
-    std::set<size_t> tools;
+    return packages;
+  }
+
+  [[nodiscard]] Globs selectors(const Packages& packages, std::string_view task) const {
+    if (packages.size() == map_.packages.size()) return task == "*" ? Globs{} : Globs{std::string(task)};
+    Globs tasks;
+    for (const size_t package : packages) tasks.push_back(concat(map_.packages[package].name, ':', task));
+    return tasks;
+  }
+
+  // Test folders beside the root of a workspace may serve its members, though another ecosystem's package holds them.
+  void add_shared_tests() {
+    std::map<size_t, Packages> users;
+    for (size_t root = 0; root < survey_.projects.size(); ++root) {
+      const ecosystems::Project& project = survey_.projects[root];
+      const std::optional<size_t> holder = map_.owner_of(project.manifest.directory);
+      if (!project.manifest.workspace || project.is_package || !holder) continue;
+      if (map_.packages[*holder].root == project.manifest.directory) users[*holder].merge(served_by(root));
+    }
+    for (const auto& [holder, packages] : users) {
+      add({.comment = "The members of the workspace that has its root here may read these too.",
+           .key = "inside",
+           .globs = known_.test_folders,
+           .effect = "",
+           .tasks = selectors(packages, "test")},
+          [root = map_.packages[holder].root](const FirstMap::Package& package) { return package.root == root; });
+    }
+  }
+
+  // What the root of a workspace lends to all its members, with what that needs in turn.
+  [[nodiscard]] Packages lent_by(const ecosystems::Project& root) const {
+    std::vector<size_t> waiting;
+    for (const ecosystems::LocalDependency& dependency : root.dependencies) {
+      for (const size_t target : dependency.projects) waiting.push_back(package_of(target));
+    }
+    Packages tools;
     for (size_t next = 0; next < waiting.size(); ++next) {
       if (!tools.insert(waiting[next]).second) continue;
       for (const auto& [other, dependency] : map_.packages[waiting[next]].depends) {
         if (dependency.purpose != ecosystems::Purpose::test) waiting.push_back(other);
       }
     }
-    Globs globs;
-    for (const size_t tool : tools) globs.push_back(join_path(literal_glob(map_.packages[tool].root), "**"));
-    return globs;
+    return tools;
+  }
+
+  // One rule for each set of packages that the same files reach. With `run`, a rule must name the dependents itself.
+  void add_runs(const std::map<std::string, Packages>& reached_by_path, std::string_view suffix, std::string comment) {
+    std::map<Packages, Globs> by_packages;
+    for (auto [path, packages] : reached_by_path) {
+      for (size_t at = 0; at < survey_.projects.size(); ++at) {
+        if (survey_.projects[at].is_package && uses_files_of(survey_.projects[at], path))
+          packages.insert(package_of(at));
+      }
+      by_packages[with_dependents(std::move(packages))].push_back(
+          suffix.empty() ? literal_glob(path) : join_path(literal_glob(path), suffix));
+    }
+    for (const auto& [packages, globs] : by_packages) {
+      const size_t before = map_.rules.size();
+      add({.comment = comment,
+           .key = "match",
+           .globs = globs,
+           .effect = "run: all",
+           .tasks = selectors(packages, "*")});
+      if (map_.rules.size() != before) comment.clear();
+    }
+  }
+
+  static bool uses_files_of(const ecosystems::Project& project, const std::string& path) {
+    const auto overlaps = [&](const std::string& used) { return is_within(path, used) || is_within(used, path); };
+    return std::ranges::any_of(project.manifest.readmes, overlaps) ||
+           std::ranges::any_of(project.dependencies, [&](const ecosystems::LocalDependency& dependency) {
+             return dependency.projects.empty() && overlaps(*dependency.requirement.path);
+           });
   }
 
   void add_shared_rules() {
-    Globs shared = {".github/workflows/", ".github/actions/"};
-    for (const ecosystems::Project& project : survey_.projects) {
-      const ecosystems::Manifest& root = project.manifest;
-      if (!root.workspace) continue;
-      for (const std::string& path : workspace_files(tree_, root)) shared.push_back(literal_glob(path));
+    add({"CI.", "match", {".github/workflows/", ".github/actions/"}, "run: all"});
+    std::map<std::string, Packages> files;
+    std::map<std::string, Packages> folders;
+    std::map<std::string, Packages> tools;
+    for (size_t at = 0; at < survey_.projects.size(); ++at) {
+      const ecosystems::Project& root = survey_.projects[at];
+      if (!root.manifest.workspace) continue;
+      const Packages served = served_by(at);
+      const auto reaches_served = [&](Packages& packages) { packages.insert(served.begin(), served.end()); };
+      for (const std::string& path : workspace_files(tree_, root.manifest)) reaches_served(files[path]);
       // The other settings beside them would select only the package that holds them.
-      const std::optional<size_t> holder = map_.owner_of(root.directory);
-      if (holder && !is_top(map_.packages[*holder])) shared.push_back(literal_glob(root.directory) + "/*");
+      const std::optional<size_t> holder = map_.owner_of(root.manifest.directory);
+      if (holder && !is_top(map_.packages[*holder])) reaches_served(folders[root.manifest.directory]);
+      for (const size_t tool : lends_dependencies(root) ? lent_by(root) : Packages{}) {
+        reaches_served(tools[map_.packages[tool].root]);
+      }
     }
-    add({"CI, and what the members of a workspace share.", "match", shared, "run: all"});
-    add({"The root of a workspace depends on these, so any member may use them.", "match", workspace_tools(),
-         "run: all"});
+    // Only the first rule that matches counts, so each must also run what a tool's glob would for the same files.
+    for (auto& [folder, packages] : tools) {
+      for (size_t at = 0; at < map_.packages.size(); ++at) {
+        if (is_within(map_.packages[at].root, folder)) packages.insert(at);
+      }
+    }
+    for (auto* reached : {&files, &folders, &tools}) {
+      for (auto& [path, packages] : *reached) {
+        for (const auto& [folder, others] : tools) {
+          const bool overlaps = is_within(path, folder) || (reached == &tools && is_within(folder, path));
+          if (overlaps && &others != &packages) packages.insert(others.begin(), others.end());
+        }
+      }
+    }
+    add_runs(files, "", "What the members of a workspace share.");
+    add_runs(folders, "*", "The other settings beside the root of a workspace.");
+    add_runs(tools, "**", "The root of a workspace depends on these, so any member may use them.");
   }
 
   void add_top_rule() {

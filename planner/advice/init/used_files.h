@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "advice/init/first_map.h"
+#include "advice/init/known_files.h"
 
 namespace ciplan {
 
@@ -17,10 +17,12 @@ struct Uses {
 
 struct UsedFiles {
   Uses sources;
+  Uses tests;
   Uses readmes;
 };
 
 // What lies elsewhere is also added to its users' `extra_paths`.
-UsedFiles find_used_files(FirstMap& map, const ecosystems::SourceTree& tree, const ecosystems::Survey& survey);
+UsedFiles find_used_files(FirstMap& map, const ecosystems::SourceTree& tree, const ecosystems::Survey& survey,
+                          const KnownFiles& known);
 
 }  // namespace ciplan

@@ -1,5 +1,7 @@
 #include "ecosystems/cargo/cargo.h"
 
+#include "ecosystems/lockfile.h"
+
 namespace ciplan::ecosystems {
 namespace {
 
@@ -19,9 +21,13 @@ Ecosystem cargo_ecosystem() {
       .read = read_cargo,
       .resolves_names = false,
       .keeps_nested_apart = true,
+      .redirects_third_parties = true,
       .workspace_files = {"Cargo.toml", "Cargo.lock", "rust-toolchain", "rust-toolchain.toml", ".cargo/config.toml"},
-      .source_suffix = ".rs",
-      .embedded_files = rust_inclusions,
+      .lockfiles = {{"Cargo.lock", read_cargo_lockfile}},
+      .locked_parts = {{"Cargo.toml", {"workspace", "dependencies", "*"}, true},
+                       {"Cargo.toml", {"workspace", "dependencies", "*", "version"}}},
+      .source_suffixes = {".rs"},
+      .references = rust_references,
       .own_tests = {"benches/", "examples/"},
       .commands = cargo_commands};
 }

@@ -11,7 +11,9 @@ Ecosystem cargo_ecosystem();
 // Cargo.toml, and the patches in any .cargo/config.toml that applies.
 void read_cargo(const SourceTree& tree, Manifest& manifest);
 
-// The files that a Rust file takes in with `include_str!`, its kin or `#[path]`. `root` is the crate's directory.
-std::vector<std::string> rust_inclusions(const SourceTree& tree, const SourceFile& file, std::string_view root);
+Lockfile read_cargo_lockfile(const SourceFile& file);
+
+// What a file takes in with `include_str!`, its kin or `#[path]`, and the paths that it mentions.
+std::vector<Reference> rust_references(const SourceTree& tree, const SourceFile& file, const Manifest& manifest);
 
 }  // namespace ciplan::ecosystems

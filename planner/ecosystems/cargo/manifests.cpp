@@ -11,10 +11,11 @@ Requirement read_crate(const Document& document, const Value& entry, std::string
   if (entry.kind == Value::Kind::string) return requirement;
   for (const Value& field : document.table(entry)) {
     if (field.key == "path") requirement.path = local_path(directory, document.text(field));
-    if (field.key == "workspace") requirement.inherited = field.is_true();
+    if (field.key == "workspace") requirement.in_workspace = field.is_true();
   }
+  if (requirement.in_workspace) requirement.inherits = entry.key;
   // What is inherited goes by its key in the workspace's table.
-  if (const Value* renamed = entry.find("package"); renamed != nullptr && !requirement.inherited) {
+  if (const Value* renamed = entry.find("package"); renamed != nullptr && !requirement.in_workspace) {
     requirement.name = document.text(*renamed);
   }
   return requirement;
@@ -36,7 +37,7 @@ void read_crate_patches(const Document& document, std::string_view directory, Ma
     for (const Value& entry : document.table(table)) {
       const Requirement patch = read_crate(document, entry, directory, Purpose::build);
       // A key of [replace] is NAME:VERSION or NAME@VERSION.
-      if (patch.path) manifest.redirects.emplace(patch.name.substr(0, patch.name.find_first_of(":@")), *patch.path);
+      if (patch.path) manifest.redirects.emplace(patch.name.substr(0, patch.name.find_first_of(":@")), patch);
     }
   };
   for (const Value& registry : document.table(document["patch"])) redirect(registry);
@@ -57,9 +58,16 @@ void read_cargo_workspace(const Document& document, const Value& table, Manifest
   }
 }
 
-void add_crate_entry_point(const Value& path, Manifest& manifest) {
-  if (path.kind != Value::Kind::string) return;
-  if (const auto local = local_path(manifest.directory, path.text)) manifest.entry_points.push_back(*local);
+void add_crate_target(const Value& path, Purpose purpose, Manifest& manifest) {
+  const std::optional<std::string> local =
+      path.kind == Value::Kind::string ? local_path(manifest.directory, path.text) : std::nullopt;
+  if (!local) return;
+  if (purpose == Purpose::build) manifest.entry_points.push_back(*local);
+  // Its modules lie beside it.
+  const std::string_view folder = parent_directory(*local);
+  add_outside_path(
+      manifest, "", is_within(manifest.directory, folder) ? std::string_view(*local) : folder,
+      {.name = "", .purpose = purpose, .file = manifest.path, .place = path.place, .form = Requirement::Form::files});
 }
 
 }  // namespace
@@ -80,9 +88,13 @@ void read_cargo(const SourceTree& tree, Manifest& manifest) {
 
   read_crate_tables(document, document.top(), manifest);
   for (const Value& target : document.table(document["target"])) read_crate_tables(document, target, manifest);
-  add_crate_entry_point(package["build"], manifest);
-  add_crate_entry_point(document["lib"]["path"], manifest);
-  for (const Value& binary : document.list(document["bin"])) add_crate_entry_point(binary["path"], manifest);
+  add_crate_target(package["build"], Purpose::build, manifest);
+  add_crate_target(document["lib"]["path"], Purpose::build, manifest);
+  for (const Value& binary : document.list(document["bin"])) add_crate_target(binary["path"], Purpose::build, manifest);
+
+  for (const std::string_view kind : {"test", "bench", "example"}) {
+    for (const Value& target : document.list(document[kind])) add_crate_target(target["path"], Purpose::test, manifest);
+  }
 
   for (std::string_view directory = manifest.directory;; directory = parent_directory(directory)) {
     const std::string settings = join_path(directory, ".cargo/config.toml");

@@ -17,17 +17,21 @@ Quotes rust_quotes_at(std::string_view rest) {
 
 }  // namespace
 
-std::vector<std::string> rust_inclusions(const SourceTree& tree, const SourceFile& file, std::string_view root) {
-  std::vector<std::string> paths;
-  if (file.text.find("include") == std::string::npos && file.text.find("#[path") == std::string::npos) return paths;
-  const auto add = [&](std::string_view directory, std::string_view written) {
+std::vector<Reference> rust_references(const SourceTree& tree, const SourceFile& file, const Manifest& manifest) {
+  std::vector<Reference> references;
+  const auto holds = [&](std::string_view text) { return file.text.find(text) != std::string::npos; };
+  if (!holds("include") && !holds("path") && !holds("../")) return references;
+  const auto add = [&](std::string_view directory, std::string_view written, size_t offset) {
     const std::optional<std::string> path = local_path(directory, written);
-    if (path && tree.has(*path)) paths.push_back(*path);
+    if (path && tree.has(*path)) references.push_back({Reference::Kind::embedded, *path, offset});
   };
   const std::vector<Token> tokens = tokenize(file.text, {rust_quotes_at});
   for (size_t at = 0; at + 2 < tokens.size(); ++at) {
+    add_if_path(tokens[at], references);
+    const size_t offset = tokens[at].offset;
     if (at > 0 && tokens[at - 1].is("[") && tokens[at].is("path") && tokens[at + 2].is_string()) {
-      add(parent_directory(file.name), tokens[at + 2].text);
+      add(parent_directory(file.name), tokens[at + 2].text, offset);
+      at += 2;
     }
     const bool includes = tokens[at].is("include") || tokens[at].is("include_str") || tokens[at].is("include_bytes");
     if (!includes || !tokens[at + 1].is("!") || !tokens[at + 2].opens()) continue;
@@ -39,16 +43,16 @@ std::vector<std::string> rust_inclusions(const SourceTree& tree, const SourceFil
       if (tokens[at].closes()) --depth;
       if (!tokens[at].is_string()) continue;
       if (tokens[at].text == "CARGO_MANIFEST_DIR") {
-        directory = root;
+        directory = manifest.directory;
         written = ".";
       } else {
         written += tokens[at].text == "CARGO_PKG_README" ? "README.md" : tokens[at].text;
       }
     }
     --at;
-    add(directory, written);
+    add(directory, written, offset);
   }
-  return paths;
+  return references;
 }
 
 }  // namespace ciplan::ecosystems

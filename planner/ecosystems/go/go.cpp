@@ -3,6 +3,10 @@
 namespace ciplan::ecosystems {
 namespace {
 
+ImportNames go_import_names(const SourceTree& /*tree*/, const Manifest& manifest) {
+  return {{manifest.name, manifest.directory}};
+}
+
 Commands go_commands(const CommandContext& /*context*/, size_t /*index*/) {
   return {{}, {"go build ./..."}, {"go test ./..."}};
 }
@@ -15,9 +19,9 @@ Ecosystem go_ecosystem() {
           .read = read_go,
           .keeps_nested_apart = true,
           .workspace_files = {"go.work", "go.work.sum"},
-          .source_suffix = ".go",
-          .imports = go_imports,
-          .embedded_files = go_embeddings,
+          .source_suffixes = {".go"},
+          .references = go_references,
+          .import_names = go_import_names,
           .has_test_folders = false,  // A folder named tests is a package like any other, which modules can import.
           .own_tests = {"**/testdata/**"},
           .test_files = {"**/*_test.go"},

@@ -11,10 +11,7 @@ Ecosystem go_ecosystem();
 // go.mod and go.work.
 void read_go(const SourceTree& tree, Manifest& manifest);
 
-// One for each import, named by the path of the imported package.
-std::vector<Requirement> go_imports(const SourceFile& file, std::string_view below_root);
-
-// What `//go:embed` takes in.
-std::vector<std::string> go_embeddings(const SourceTree& tree, const SourceFile& file, std::string_view root);
+// A file's imports, what `//go:embed` takes in, and the paths that it mentions.
+std::vector<Reference> go_references(const SourceTree& tree, const SourceFile& file, const Manifest& manifest);
 
 }  // namespace ciplan::ecosystems

@@ -85,7 +85,9 @@ void read_go_file(const SourceFile& file, Manifest& manifest) {
       expect((arrow == 1 || arrow == 2) && arrow + 1 < words.size(), "MODULE [VERSION] => TARGET");
       const std::string& target = words[arrow + 1];
       const std::optional<std::string> path = local_path(manifest.directory, target);
-      if (path && is_relative_path(target)) manifest.redirects.insert_or_assign(words[0], *path);
+      if (path && is_relative_path(target)) {
+        manifest.redirects.emplace(words[0], Requirement{words[0], Purpose::build, file.name, directive.place, path});
+      }
     }
   }
 }

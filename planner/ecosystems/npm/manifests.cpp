@@ -9,87 +9,205 @@
 namespace ciplan::ecosystems {
 namespace {
 
-// All are `build`: compilers and bundlers read any of them.
-constexpr std::array<std::string_view, 4> npm_sections = {"dependencies", "devDependencies", "peerDependencies",
-                                                          "optionalDependencies"};
-
 constexpr std::array<std::string_view, 12> site_generators = {
     "@11ty/eleventy", "@docusaurus/core", "astro",     "docsify-cli", "gatsby", "next", "nextra", "nuxt",
     "hexo",           "rspress",          "vitepress", "vuepress"};
 
-// "@scope/name" from "@scope/name@^1".
-std::string without_npm_range(std::string_view alias) { return std::string(alias.substr(0, alias.find('@', 1))); }
-
-void read_npm_specifier(std::string_view specifier, std::string_view directory, Requirement& requirement) {
-  const size_t colon = specifier.find(':');
-  const std::string_view protocol = specifier.substr(0, colon == std::string_view::npos ? 0 : colon);
-  const std::string_view rest = specifier.substr(colon + 1);
-  requirement.in_workspace = protocol == "workspace";
-  if (protocol == "file" || protocol == "link" || protocol == "portal" ||
-      ((protocol.empty() || requirement.in_workspace) && is_relative_path(rest))) {
-    requirement.path = local_path(directory, rest);
-    return;
+// The package that an override is for: "b" of pnpm's "a@1>b@>2" and of Yarn's "**/a/b@^2".
+std::string overridden_name(std::string_view key) {
+  for (size_t at = key.find('>', 1); at != std::string_view::npos; at = key.find('>', at + 1)) {
+    if (std::string_view("@ |").find(key[at - 1]) != std::string_view::npos) continue;
+    key.remove_prefix(at + 1);
+    at = 0;
   }
-  // Yarn also writes a plain range after `npm:`.
-  const bool is_range = rest.find_first_of("^~*<>=") == 0 || is_digits(rest.substr(0, rest.find('.')));
-  const bool is_alias =
-      protocol == "npm" ? !is_range : requirement.in_workspace && rest.find('@', 1) != std::string_view::npos;
-  if (is_alias) requirement.name = without_npm_range(rest);
+  const std::string_view scope = file_name(parent_directory(key));
+  return without_npm_range(scope.starts_with('@') ? join_path(scope, file_name(key)) : std::string(file_name(key)));
 }
 
-void collect_npm_entry_points(const Value& value, Manifest& manifest) {
-  for (const Value& item : value.items) collect_npm_entry_points(item, manifest);
-  if (value.kind != Value::Kind::string) return;
-  if (const auto path = local_path(manifest.directory, value.text)) manifest.entry_points.push_back(*path);
-}
+class NpmReader {
+ public:
+  NpmReader(const SourceTree& tree, Manifest& manifest) : tree_(tree), manifest_(manifest) {}
 
-void read_npm_workspace(const Document& document, const Value& patterns, Manifest& manifest) {
-  if (patterns.is_null()) return;
-  if (!manifest.workspace) manifest.workspace.emplace();
-  document.read_members(patterns, manifest.directory, *manifest.workspace);
-}
-
-void read_npm_package(const Document& document, Manifest& manifest) {
-  manifest.name = document.text(document["name"]);
-  for (const Value& section : document.top().items) {
-    if (std::ranges::find(npm_sections, section.key) == npm_sections.end()) continue;
-    for (const Value& entry : document.table(section)) {
-      Requirement requirement{entry.key, Purpose::build, manifest.path, entry.key_place};
-      if (!entry.is_scalar() && !entry.is_null())
-        document.reject(entry, concat(in_quotes(entry.key), " must be a string"));
-      read_npm_specifier(trim(entry.text), manifest.directory, requirement);
-      manifest.builds_site |= std::ranges::find(site_generators, requirement.name) != site_generators.end();
-      manifest.requirements.push_back(std::move(requirement));
+  void read() {
+    if (file_name(manifest_.path).starts_with("package.")) {
+      manifest_.is_package = true;
+      read_package(Document(tree_, manifest_.path));
+    }
+    if (const auto lerna = read_beside("lerna.json")) read_members(*lerna, (*lerna)["packages"], false);
+    if (const auto pnpm = read_beside("pnpm-workspace.yaml")) {
+      read_members(*pnpm, (*pnpm)["packages"], true);
+      read_catalogs(*pnpm, pnpm->top());
+      read_overrides(*pnpm, (*pnpm)["overrides"]);
+    }
+    if (manifest_.workspace) {
+      if (const auto yarn = read_beside(".yarnrc.yml")) read_catalogs(*yarn, yarn->top());
+    }
+    add_redirects();
+    if (!manifest_.is_package) return;
+    if (manifest_.workspace) {
+      manifest_.only_with_code =
+          "{index.*,{src,lib,app,pages,test,tests}/**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}}";
+    } else {
+      add_tsconfig_paths(tree_, manifest_);
     }
   }
-  for (const std::string_view key : {"main", "module", "types", "bin", "exports"}) {
-    collect_npm_entry_points(document[key], manifest);
+
+ private:
+  [[nodiscard]] std::optional<Document> read_beside(std::string_view name) const {
+    const std::string path = join_path(manifest_.directory, name);
+    if (!tree_.has(path)) return std::nullopt;
+    SourceFile file = tree_.read(path);
+    // Settings files are often left with nothing but comments.
+    if (name.starts_with('.') && file.text.find("catalog") == std::string::npos) return std::nullopt;
+    return Document(std::move(file));
   }
-  const Value& workspaces = document["workspaces"];
-  read_npm_workspace(document, workspaces.is_mapping() ? workspaces["packages"] : workspaces, manifest);
-  // A file such as {"type": "module"} only tells Node how to load the directory.
-  if (manifest.name.empty() && manifest.requirements.empty() && document["scripts"].is_null()) {
-    manifest.is_package = false;
+
+  // Yarn writes a member's path from the root of the workspace.
+  [[nodiscard]] std::optional<std::string> find_member(std::string_view path) const {
+    for (std::string_view root = manifest_.directory;; root = parent_directory(root)) {
+      std::optional<std::string> member = local_path(root, path);
+      if (member && tree_.has(join_path(*member, "package.json"))) return member;
+      if (root.empty()) return std::nullopt;
+    }
   }
-}
+
+  [[nodiscard]] Requirement read_entry(const Document& document, const Value& entry, std::string name) const {
+    if (!entry.is_scalar() && !entry.is_null())
+      document.reject(entry, concat(in_quotes(entry.key), " must be a string"));
+    Requirement requirement{std::move(name), Purpose::build, document.file().name, entry.key_place};
+    const std::string_view specifier = trim(entry.text);
+    const size_t colon = specifier.find(':');
+    const std::string_view protocol = specifier.substr(0, colon == std::string_view::npos ? 0 : colon);
+    const std::string_view rest = specifier.substr(colon + 1);
+    requirement.in_workspace = protocol == "workspace";
+    // Yarn also writes a plain range after `npm:`.
+    const bool is_range = rest.find_first_of("^~*<>=") == 0 || is_digits(rest.substr(0, rest.find('.')));
+    const size_t at_sign = rest.find('@', 1);
+    if (protocol == "file" || protocol == "link" || protocol == "portal" ||
+        ((protocol.empty() || requirement.in_workspace) && is_relative_path(rest))) {
+      requirement.path = local_path(manifest_.directory, rest);
+    } else if (protocol == "catalog") {
+      requirement.inherits = concat(rest.empty() ? "default" : rest, ':', requirement.name);
+    } else if (protocol == "npm"
+                   ? !is_range
+                   : requirement.in_workspace && at_sign != std::string_view::npos && rest[at_sign - 1] != '/') {
+      requirement.name = without_npm_range(rest);
+    } else if (requirement.in_workspace && !is_range && !rest.empty()) {
+      requirement.path = find_member(rest);
+    }
+    return requirement;
+  }
+
+  void read_package(const Document& document) {
+    manifest_.name = document.text(document["name"]);
+    for (const Value& section : document.top().items) {
+      if (std::ranges::find(npm_sections, section.key) == npm_sections.end()) continue;
+      for (const Value& entry : document.table(section)) {
+        const Requirement& added = manifest_.requirements.emplace_back(read_entry(document, entry, entry.key));
+        // With the generator as a peer, it is a plug-in for sites.
+        manifest_.builds_site |=
+            std::ranges::count(site_generators, added.name) != 0 && document["peerDependencies"][entry.key].is_null();
+      }
+    }
+    // A file such as {"type": "module"} only tells Node how to load the directory.
+    manifest_.is_package = !manifest_.name.empty() || !manifest_.requirements.empty() || !document["scripts"].is_null();
+    for (const std::string_view key : {"main", "module", "types", "bin", "exports"}) read_entry_points(document[key]);
+    const Value& workspaces = document["workspaces"];
+    read_members(document, workspaces.is_mapping() ? workspaces["packages"] : workspaces, false);
+    read_catalogs(document, workspaces);
+    read_catalogs(document, document.top());
+    for (const Value* table : {&document["overrides"], &document["resolutions"], &document["pnpm"]["overrides"]}) {
+      read_overrides(document, *table);
+    }
+  }
+
+  void read_entry_points(const Value& value) {
+    for (const Value& item : value.items) read_entry_points(item);
+    if (value.kind != Value::Kind::string) return;
+    if (const auto path = local_path(manifest_.directory, value.text)) manifest_.entry_points.push_back(*path);
+    add_outside_path(manifest_, manifest_.directory, value.text,
+                     {.name = "", .file = manifest_.path, .place = value.place, .form = Requirement::Form::code});
+  }
+
+  // npm and Yarn let a later pattern take back what an earlier one excluded. pnpm does not.
+  void read_members(const Document& document, const Value& patterns, bool exclusions_win) {
+    if (patterns.is_null()) return;
+    if (!manifest_.workspace) manifest_.workspace.emplace();
+    Value plain{.kind = Value::Kind::list};
+    for (const Value& pattern : document.list(patterns)) {
+      for (std::string& text : without_extglobs(document.text(pattern))) {
+        plain.items.push_back({.kind = Value::Kind::string, .text = std::move(text), .place = pattern.place});
+      }
+    }
+    if (exclusions_win)
+      std::ranges::stable_partition(plain.items, [](const Value& item) { return !item.text.starts_with('!'); });
+    document.read_members(plain, manifest_.directory, *manifest_.workspace);
+  }
+
+  // `@(a|b)` and a `!(a|b)` that is a whole name have equals among our globs. For the others, more is taken.
+  static std::vector<std::string> without_extglobs(const std::string& pattern) {
+    const size_t open = pattern.find('(');
+    const size_t close = pattern.find(')', open);
+    if (open == 0 || close == std::string::npos ||
+        std::string_view("@!?*+").find(pattern[open - 1]) == std::string_view::npos)
+      return {pattern};
+    const std::string before = pattern.substr(0, open - 1);
+    const std::string after = pattern.substr(close + 1);
+    const std::string choices =
+        concat(before, '{', replace_all(pattern.substr(open + 1, close - open - 1), "|", ","), '}', after);
+    if (pattern[open - 1] == '@') return without_extglobs(choices);
+    if (before.starts_with('!')) return {};
+    std::vector<std::string> patterns = without_extglobs(concat(before, '*', after));
+    const bool is_whole_name = (before.empty() || before.ends_with('/')) && (after.empty() || after.starts_with('/'));
+    if (pattern[open - 1] == '!' && is_whole_name) patterns.push_back('!' + choices);
+    return patterns;
+  }
+
+  void read_catalogs(const Document& document, const Value& parent) {
+    const auto add = [&](std::string_view name, const Value& catalog) {
+      if (!catalog.is_mapping()) return;
+      for (const Value& entry : catalog.items) {
+        if (entry.is_scalar())
+          manifest_.inheritable.emplace(concat(name, ':', entry.key), read_entry(document, entry, entry.key));
+      }
+    };
+    add("default", parent["catalog"]);
+    for (const Value& catalog : parent["catalogs"].items) add(catalog.key, catalog);
+  }
+
+  // npm nests them under the packages that they hold for, where "." is that package itself.
+  void read_overrides(const Document& document, const Value& table) {
+    for (const Value& entry : table.items) {
+      read_overrides(document, entry);
+      if (!entry.is_scalar()) continue;
+      const Value* specifier = &entry;
+      for (const std::string_view section : npm_sections) {
+        const Value* meant = entry.text.starts_with('$') ? document[section].find(entry.text.substr(1)) : nullptr;
+        if (meant != nullptr) specifier = meant;
+      }
+      const std::string name = overridden_name(entry.key == "." ? table.key : entry.key);
+      overrides_.emplace_back(name, read_entry(document, *specifier, name));
+    }
+  }
+
+  void add_redirects() {
+    for (auto& [name, target] : overrides_) {
+      const auto listed = manifest_.inheritable.find(target.inherits);
+      if (listed != manifest_.inheritable.end()) target = listed->second;
+      if (target.name == name && !target.path && !target.in_workspace) continue;
+      // An override may hold only for some ranges or dependents, so the name itself still counts.
+      if (!manifest_.redirects.contains(name)) manifest_.redirects.emplace(name, Requirement{name});
+      manifest_.redirects.emplace(name, std::move(target));
+    }
+  }
+
+  const SourceTree& tree_;
+  Manifest& manifest_;
+  std::vector<std::pair<std::string, Requirement>> overrides_;
+};
 
 }  // namespace
 
-void read_npm(const SourceTree& tree, Manifest& manifest) {
-  if (file_name(manifest.path).starts_with("package.")) {
-    manifest.is_package = true;
-    read_npm_package(Document(tree, manifest.path), manifest);
-  }
-  for (const std::string_view name : {"pnpm-workspace.yaml", "lerna.json"}) {
-    const std::string path = join_path(manifest.directory, name);
-    if (!tree.has(path)) continue;
-    const Document document(tree, path);
-    read_npm_workspace(document, document["packages"], manifest);
-  }
-  if (manifest.workspace && manifest.is_package) {
-    manifest.only_with_code =
-        "{index.*,{src,lib,app,pages,test,tests}/**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}}";
-  }
-}
+void read_npm(const SourceTree& tree, Manifest& manifest) { NpmReader(tree, manifest).read(); }
 
 }  // namespace ciplan::ecosystems

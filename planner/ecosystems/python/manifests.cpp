@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "ecosystems/document.h"
 #include "ecosystems/python/python.h"
@@ -7,6 +8,9 @@
 
 namespace ciplan::ecosystems {
 namespace {
+
+constexpr std::array<std::string_view, 5> prose_testers = {"mktestdocs", "pytest-codeblocks", "pytest-examples",
+                                                           "pytest-markdown-docs", "sybil"};
 
 // One value, or each of a list of them.
 std::span<const Value> one_or_many(const Value& value) {
@@ -49,7 +53,11 @@ class Pyproject {
     read_poetry();
     read_other_tools();
     read_dynamic(project["dynamic"]);
-    if (manifest_.workspace && manifest_.is_package && !builds) {
+    read_outside_paths();
+    // Groups alone declare no project, but they serve the code beside them. At the top they serve everything.
+    const bool has_only_groups = !manifest_.is_package && !manifest_.requirements.empty() && !manifest_.workspace &&
+                                 !manifest_.directory.empty();
+    if (has_only_groups || (manifest_.workspace && manifest_.is_package && !builds)) {
       manifest_.only_with_code = "{*.py,*/__init__.py,{src,test,tests}/**/*.py}";
     }
   }
@@ -93,10 +101,19 @@ class Pyproject {
   void read_uv() {
     const Value& uv = tool_["uv"];
     add_list(uv["dev-dependencies"], {"", Purpose::test});
+    for (const Value& item : uv["override-dependencies"].items) {
+      Manifest overridden{manifest_.ecosystem, manifest_.directory};
+      add_python_requirement(document_.file(), item.place, item.text, {""}, overridden);
+      for (const Requirement& target : overridden.requirements) {
+        if (target.path) manifest_.redirects.emplace(target.name, target);
+      }
+    }
     for (const Value& entry : document_.table(uv["sources"])) {
       const std::string name = normalize_python_name(entry.key);
       for (const Value& source : one_or_many(entry)) {
-        if (const auto path = path_of(source["path"])) manifest_.redirects.emplace(name, *path);
+        if (const auto path = path_of(source["path"])) {
+          manifest_.redirects.emplace(name, Requirement{name, Purpose::build, manifest_.path, entry.key_place, path});
+        }
         if (!source["workspace"].is_true()) continue;
         for (Requirement& requirement : manifest_.requirements) requirement.in_workspace |= requirement.name == name;
       }
@@ -144,6 +161,19 @@ class Pyproject {
         }
       }
     }
+    for (const Value& hook : tool_["hatch"]["build"]["hooks"].items)
+      add_list(hook["dependencies"], {"", Purpose::build});
+    for (const Value& target : tool_["hatch"]["build"]["targets"].items) {
+      add_list(target["dependencies"], {"", Purpose::build});
+      for (const Value& hook : target["hooks"].items) add_list(hook["dependencies"], {"", Purpose::build});
+    }
+    add_list(tool_["rye"]["dev-dependencies"], {"", Purpose::test});
+    add_list(tool_["flit"]["metadata"]["requires"], {"", Purpose::runtime});
+    for (const Value& extra : tool_["flit"]["metadata"]["requires-extra"].items)
+      add_list(extra, listed_by_extra(extra.key));
+    add_poetry_table(tool_["pixi"]["pypi-dependencies"], Purpose::test);
+    for (const Value& feature : tool_["pixi"]["feature"].items)
+      add_poetry_table(feature["pypi-dependencies"], Purpose::test);
     add_crate(tool_["maturin"]["manifest-path"]);
     for (const Value& module : document_.list(tool_["setuptools-rust"]["ext-modules"])) add_crate(module["path"]);
   }
@@ -155,12 +185,49 @@ class Pyproject {
       add_files(extra["file"], listed_by_extra(extra.key));
     }
     add_readme(setuptools["readme"]["file"]);
+    // A hook of Hatch is a program. These two only copy what their settings list.
+    const Value& hooks = tool_["hatch"]["metadata"]["hooks"];
+    const Value& templates = hooks["uv-dynamic-versioning"];
+    add_list(templates["dependencies"], {"", Purpose::runtime});
+    for (const Value& extra : templates["optional-dependencies"].items) add_list(extra, listed_by_extra(extra.key));
+    const Value& lists = hooks["requirements_txt"];
+    add_files(lists["files"], {"", Purpose::runtime});
+    for (const Value& extra : lists["optional-dependencies"].items) add_files(extra, listed_by_extra(extra.key));
+
     const bool given_elsewhere = !tool_["poetry"].is_null() || has_setuptools_files();
     for (const Value& field : document_.list(fields)) {
       if (!field.text.ends_with("dependencies") || given_elsewhere || !setuptools[field.text].is_null()) continue;
-      manifest_.warnings.push_back(problem_at(
-          document_.file(), field.place, concat(in_quotes(field.text), " comes from a build plug-in, and was not read"),
-          "make sure that the map lists the packages of this repository that it needs"));
+      const bool is_listed =
+          !templates[field.text].is_null() || !lists[field.text == "dependencies" ? "files" : field.text].is_null();
+      if (is_listed && hooks["custom"].is_null()) continue;
+      add_doubt(manifest_, Purpose::runtime,
+                problem_at(document_.file(), field.place,
+                           concat(in_quotes(field.text), " comes from a build plug-in, and was not read")));
+    }
+  }
+
+  // The build tools have many settings that take paths, so any key or string of theirs that leads out counts.
+  void read_outside_paths() {
+    for (const Value* settings :
+         {&tool_["poetry"]["packages"], &tool_["poetry"]["include"], &tool_["hatch"]["build"],
+          &tool_["hatch"]["version"], &tool_["setuptools"], &tool_["pdm"]["build"], &tool_["pdm"]["version"],
+          &tool_["flit"], &tool_["maturin"], &tool_["scikit-build"], &tool_["uv"]["build-backend"]}) {
+      add_outside_paths(*settings, Purpose::build);
+    }
+    add_outside_paths(tool_["pytest"], Purpose::test);
+  }
+
+  void add_outside_paths(const Value& value, Purpose purpose) {
+    if (value.key == "readme" || value.key == "manifest-path" || value.key.find("exclude") != std::string::npos) return;
+    for (const Value& item : value.items) add_outside_paths(item, purpose);
+    for (const std::string* text : {&value.key, &value.text}) {
+      if (!is_relative_path(*text)) continue;
+      add_outside_path(manifest_, manifest_.directory, *text,
+                       {.name = "",
+                        .purpose = purpose,
+                        .file = manifest_.path,
+                        .place = value.place,
+                        .form = Requirement::Form::files});
     }
   }
 
@@ -169,6 +236,23 @@ class Pyproject {
   Document document_;
   const Value& tool_;
 };
+
+void add_requirements_beside(const SourceTree& tree, Manifest& manifest) {
+  static const Glob lists("{{,test/,tests/}*requirements*,requirements/*}.{txt,in}");
+  static const Glob for_running("requirements{,/base,/main,/prod,/production,/runtime}.{txt,in}");
+  for (const std::string& path : tree.below(manifest.directory)) {
+    const std::string_view below = path_below(path, manifest.directory);
+    if (!lists.matches(below)) continue;
+    const Purpose purpose = for_running.matches(below) ? Purpose::runtime : Purpose::test;
+    try {
+      add_requirements_file(tree, path, {"", purpose}, manifest);
+    } catch (const Error& error) {
+      // Under other names, the file may be no input of pip at all.
+      if (below.starts_with("requirements") && below.ends_with(".txt") && below == file_name(below)) throw;
+      add_doubt(manifest, purpose, error.problems().front());
+    }
+  }
+}
 
 }  // namespace
 
@@ -183,13 +267,12 @@ void read_python(const SourceTree& tree, Manifest& manifest) {
   if (const std::string path = join_path(manifest.directory, "setup.py"); tree.has(path)) {
     read_setup_py(tree.read(path), manifest);
   }
-  if (!manifest.is_package) return;
+  manifest.tests_prose = std::ranges::any_of(manifest.requirements, [](const Requirement& requirement) {
+    return std::ranges::count(prose_testers, requirement.name) != 0;
+  });
+  if (!manifest.is_package && manifest.only_with_code.empty()) return;
   if (!manifest.name.empty()) manifest.code.push_back(escape_glob(replace_all(manifest.name, "-", "_")) + "/");
-  for (const std::string& path : tree.starting_with(join_path(manifest.directory, "requirements"))) {
-    if (!path.ends_with(".txt") || parent_directory(path) != manifest.directory) continue;
-    add_requirements_file(tree, path, {"", file_name(path) == "requirements.txt" ? Purpose::runtime : Purpose::test},
-                          manifest);
-  }
+  add_requirements_beside(tree, manifest);
 }
 
 }  // namespace ciplan::ecosystems

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "ecosystems/document.h"
+#include "ecosystems/lockfile.h"
 #include "ecosystems/python/python.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -105,7 +106,14 @@ Ecosystem python_ecosystem() {
           .installed_folders = {"site-packages"},
           .read = read_python,
           .workspace_files = {"pyproject.toml", "uv.lock", "uv.toml", ".python-version"},
-          .source_suffix = ".py",
+          .lockfiles = {{"uv.lock", read_uv_lockfile}},
+          .locked_parts = {{"pyproject.toml", {"dependency-groups", "*"}},
+                           {"pyproject.toml", {"tool", "uv", "dev-dependencies"}},
+                           {"pyproject.toml", {"tool", "uv", "constraint-dependencies"}},
+                           {"pyproject.toml", {"tool", "uv", "override-dependencies"}}},
+          .source_suffixes = {".py"},
+          .references = python_references,
+          .import_names = python_import_names,
           .test_files = {"conftest.py", "pytest.ini"},
           .commands = python_commands};
 }

@@ -16,9 +16,14 @@ void read_python(const SourceTree& tree, Manifest& manifest);
 
 void read_setup_cfg(const SourceTree& tree, const SourceFile& file, Manifest& manifest);
 
-// Never runs the script. It takes the strings given to `setup`, directly or through variables, and warns
+// Never runs the script. It takes the strings given to `setup`, directly or through variables, and notes a doubt
 // where a list is computed.
 void read_setup_py(const SourceFile& file, Manifest& manifest);
+
+Lockfile read_uv_lockfile(const SourceFile& file);
+
+ImportNames python_import_names(const SourceTree& tree, const Manifest& manifest);
+std::vector<Reference> python_references(const SourceTree& tree, const SourceFile& file, const Manifest& manifest);
 
 // PEP 503: "My_Pkg.core" is "my-pkg-core".
 std::string normalize_python_name(std::string_view name);
@@ -30,7 +35,7 @@ std::vector<std::string> extras_asked_by(std::string_view text);
 void add_python_requirement(const SourceFile& file, Place place, std::string_view text, const Requirement& pattern,
                             Manifest& manifest);
 
-// The same for each line of a file, and of the files that it includes. A missing file is a warning.
+// The same for each line of a file, and of the files that it includes. A missing file is a doubt.
 void add_requirements_file(const SourceTree& tree, const std::string& path, const Requirement& pattern,
                            Manifest& manifest);
 

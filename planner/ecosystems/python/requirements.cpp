@@ -37,6 +37,18 @@ std::string_view without_pip_comment(std::string_view line) {
   return line.ends_with('\\') ? trim(line.substr(0, line.size() - 1)) : line;
 }
 
+// pip takes a path from where it is run, which may be the file's folder or one above the package.
+void find_start(const SourceTree& tree, const SourceFile& file, std::string_view directory, Requirement& requirement) {
+  const auto exists = [&](const std::string& path) { return tree.has(path) || !tree.below(path).empty(); };
+  if (!requirement.path || !is_within(*requirement.path, directory) || exists(*requirement.path)) return;
+  const std::string written(path_below(*requirement.path, directory));
+  for (std::string_view start = parent_directory(file.name);; start = parent_directory(start)) {
+    const bool found = exists(join_path(start, written));
+    if (found) requirement.path = join_path(start, written);
+    if (found || start.empty()) return;
+  }
+}
+
 }  // namespace
 
 std::string normalize_python_name(std::string_view name) {
@@ -95,9 +107,9 @@ void add_requirements_file(const SourceTree& tree, const std::string& path, cons
   std::vector<std::string> files = {path};
   for (size_t next = 0; next < files.size(); ++next) {
     if (!tree.has(files[next])) {
-      manifest.warnings.push_back(
-          {concat("the requirements file ", in_quotes(files[next]), " is not in the repository"),
-           "list the packages that it names in the map yourself", manifest.path});
+      add_doubt(
+          manifest, pattern.purpose,
+          {concat("the requirements file ", in_quotes(files[next]), " is not in the repository"), "", manifest.path});
       continue;
     }
     const SourceFile file = tree.read(files[next]);
@@ -111,7 +123,10 @@ void add_requirements_file(const SourceTree& tree, const std::string& path, cons
         const std::optional<std::string> other = local_path(parent_directory(file.name), *included);
         if (other && std::ranges::find(files, *other) == files.end()) files.push_back(*other);
       } else if (!line.starts_with('-') || pip_option(line, "-e", "--editable")) {
+        const size_t before = manifest.requirements.size();
         add_python_requirement(file, {number, 1}, line, pattern, manifest);
+        if (manifest.requirements.size() != before)
+          find_start(tree, file, manifest.directory, manifest.requirements.back());
       }
     }
   }

@@ -123,10 +123,10 @@ class SetupScript {
       }
     }
     if (!computed) return;
-    manifest_.warnings.push_back(problem_at(
-        file_, place_of_offset(file_.text, tokens_[keyword].offset),
-        concat(in_quotes(tokens_[keyword].text), " is computed, so only the names written out here were read"),
-        "make sure that the map lists the packages of this repository that it needs"));
+    add_doubt(manifest_, purpose,
+              problem_at(file_, place_of_offset(file_.text, tokens_[keyword].offset),
+                         concat(in_quotes(tokens_[keyword].text),
+                                " is computed, so only the names written out here were read")));
   }
 
   // A script's strings also hold versions and paths, so only a leading name counts.
@@ -199,6 +199,7 @@ void read_setup_py(const SourceFile& file, Manifest& manifest) {
   manifest.is_package = true;
   manifest.only_with_code.clear();
   SetupScript(file, manifest).read();
+  manifest.hides_name = manifest.name.empty();
 }
 
 }  // namespace ciplan::ecosystems

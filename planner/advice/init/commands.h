@@ -1,4 +1,0 @@
-// Kept until the commands use first_map.h.
-#pragma once
-
-#include "advice/init/draft.h"

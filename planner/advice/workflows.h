@@ -1,0 +1,20 @@
+// Which of a repository's GitHub workflows can affect the jobs that ciplan plans.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ecosystems/source_tree.h"
+
+namespace ciplan {
+
+struct Workflows {
+  std::vector<std::string> planning;  // They name ciplan, lead to a file that does, or are called by such a one.
+  std::vector<std::string> idle;
+};
+
+// While none names ciplan, those that run on pull requests are expected to, and are in neither list. Nor is a file
+// that cannot be read.
+Workflows sort_workflows(const ecosystems::SourceTree& tree);
+
+}  // namespace ciplan

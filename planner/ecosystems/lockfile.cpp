@@ -1,0 +1,87 @@
+#include "ecosystems/lockfile.h"
+
+#include <algorithm>
+
+#include "support/paths.h"
+#include "support/text.h"
+
+namespace ciplan::ecosystems {
+namespace {
+
+void hash_value(Sha256& hash, const std::vector<std::string_view>& lines, const Value& value,
+                std::vector<std::string_view>& keys, const ValueFilter& leave_out) {
+  hash.number(static_cast<uint32_t>(value.kind)).text(value.text);
+  // TOML's numbers and dates come without their text.
+  if (value.kind == Value::Kind::number && value.text.empty()) hash.text(lines.at(value.place.line - 1));
+  for (const Value& item : value.items) {
+    keys.emplace_back(item.key);
+    if (!leave_out || !leave_out(keys, item)) hash_value(hash.number(1).text(item.key), lines, item, keys, leave_out);
+    keys.pop_back();
+  }
+  hash.number(0);
+}
+
+bool has_textless_number(const Value& value) {
+  return (value.kind == Value::Kind::number && value.text.empty()) ||
+         std::ranges::any_of(value.items, has_textless_number);
+}
+
+}  // namespace
+
+uint32_t Lockfile::add(Entry entry) {
+  entries.push_back(std::move(entry));
+  return static_cast<uint32_t>(entries.size() - 1);
+}
+
+const LockfileFormat* find_lockfile_format(std::string_view path) {
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    const auto found = std::ranges::find(ecosystem.lockfiles, file_name(path), &LockfileFormat::name);
+    if (found != ecosystem.lockfiles.end()) return &*found;
+  }
+  return nullptr;
+}
+
+std::vector<std::string> lockfiles_beside(const SourceTree& tree, const Manifest& manifest) {
+  std::vector<std::string> paths;
+  for (const LockfileFormat& format : manifest.ecosystem->lockfiles) {
+    if (std::string path = join_path(manifest.directory, format.name); tree.has(path)) paths.push_back(std::move(path));
+  }
+  return paths;
+}
+
+std::optional<Lockfile> read_lockfile(const SourceFile& file) {
+  const LockfileFormat* format = find_lockfile_format(file.name);
+  if (format == nullptr) return std::nullopt;
+  try {
+    Lockfile lockfile = format->read(file);
+    expect_in_lockfile(!lockfile.members.empty());
+    return lockfile;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+const std::string& member_key(const Lockfile& lockfile, const Manifest& manifest) {
+  return lockfile.by_name ? manifest.name : manifest.directory;
+}
+
+Digest digest_value(const SourceFile& file, const Value& value, const ValueFilter& leave_out) {
+  Sha256 hash;
+  std::vector<std::string_view> keys;
+  std::vector<std::string_view> lines;
+  if (has_textless_number(value)) lines = split(file.text, '\n');
+  hash_value(hash, lines, value, keys, leave_out);
+  return hash.digest();
+}
+
+ValueFilter without_keys(std::vector<std::string_view> keys) {
+  return [keys = std::move(keys)](const std::vector<std::string_view>& at, const Value& /*value*/) {
+    return at.size() == 1 && std::ranges::find(keys, at[0]) != keys.end();
+  };
+}
+
+void expect_in_lockfile(bool holds) {
+  if (!holds) throw Error(Exit::bad_input, "the lockfile is not understood");
+}
+
+}  // namespace ciplan::ecosystems

@@ -1,0 +1,72 @@
+// A lockfile is the resolver's own answer: which packages each member of a workspace installs.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ecosystems/ecosystem.h"
+#include "formats/value.h"
+#include "support/sha256.h"
+
+namespace ciplan::ecosystems {
+
+// What every format is read into.
+struct Lockfile {
+  struct Step {
+    std::string name;  // By which the dependent knows it.
+    uint32_t to;
+    Purpose purpose = Purpose::build;
+    std::string of_extra = {};
+    std::string condition = {};
+  };
+
+  struct Entry {
+    std::string name;
+    std::string version = {};
+    Digest content = {};                    // Of all else that tells it apart, such as its checksum and its patch.
+    std::optional<std::string> local = {};  // For a package of the repository: its key, as in `members`.
+    std::string extra = {};                 // Set if the entry is the package with this extra.
+    std::vector<Step> steps = {};
+  };
+
+  std::vector<Entry> entries;
+  std::map<std::string, uint32_t> members;  // The entry that leads to all that a member installs.
+  bool by_name = false;                     // Keys are names, and otherwise directories from the top.
+  std::optional<uint32_t> root;             // What is installed for every member.
+  Digest settings = {};
+
+  uint32_t add(Entry entry);
+};
+
+// The format of a file of this name, or null.
+const LockfileFormat* find_lockfile_format(std::string_view path);
+
+// The lockfiles beside a manifest, in formats that can be read. There are several while a project changes its tool.
+std::vector<std::string> lockfiles_beside(const SourceTree& tree, const Manifest& manifest);
+
+// Nothing if it is not understood: an unknown name or version, bad syntax, or an entry that is missing.
+std::optional<Lockfile> read_lockfile(const SourceFile& file);
+
+// The key of a manifest among a lockfile's members.
+const std::string& member_key(const Lockfile& lockfile, const Manifest& manifest);
+
+// For the formats' readers.
+
+// Whether to leave a value out, by the keys that lead to it.
+using ValueFilter = std::function<bool(const std::vector<std::string_view>& keys, const Value& value)>;
+
+// Comments and layout play no part.
+Digest digest_value(const SourceFile& file, const Value& value, const ValueFilter& leave_out = {});
+
+// Leaves out these keys of the outermost table.
+ValueFilter without_keys(std::vector<std::string_view> keys);
+
+// Throws an Error unless the lockfile is as expected.
+void expect_in_lockfile(bool holds);
+
+}  // namespace ciplan::ecosystems

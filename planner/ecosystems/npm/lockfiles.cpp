@@ -1,0 +1,285 @@
+#include <algorithm>
+#include <iterator>
+#include <unordered_map>
+
+#include "ecosystems/lockfile.h"
+#include "ecosystems/npm/npm.h"
+#include "formats/json.h"
+#include "formats/yaml.h"
+#include "support/paths.h"
+#include "support/text.h"
+
+namespace ciplan::ecosystems {
+namespace {
+
+using EntriesByKey = std::unordered_map<std::string, uint32_t>;
+
+// A lockfile may be past the limits of a YAML file, so it is parsed in pieces. Both tools put a blank line before
+// each entry, which is at the top or one level down. A piece that starts inside a section gets its heading again.
+Value parse_yaml_in_pieces(const std::string& name, std::string_view text) {
+  constexpr size_t piece_bytes = size_t{512} << 10U;
+  const auto starts_entry = [&](size_t at) {
+    const size_t indent = text.find_first_not_of(' ', at) - at;
+    return (indent == 0 || indent == 2) && text[at + indent] != '\n';
+  };
+  Value whole{.kind = Value::Kind::mapping};
+  while (!text.empty()) {
+    size_t end = text.find("\n\n", piece_bytes);
+    while (end != std::string_view::npos && !starts_entry(end + 2)) end = text.find("\n\n", end + 1);
+    end = end == std::string_view::npos ? text.size() : end + 2;
+    const bool continues = text[0] == ' ' && !whole.items.empty();
+    Value piece = parse_yaml({name, concat(continues ? "section:\n" : "", text.substr(0, end))});
+    expect_in_lockfile(piece.is_mapping());
+    if (continues) std::ranges::move(piece.items[0].items, std::back_inserter(whole.items.back().items));
+    std::move(piece.items.begin() + (continues ? 1 : 0), piece.items.end(), std::back_inserter(whole.items));
+    text.remove_prefix(end);
+  }
+  return whole;
+}
+
+// The entry of a directory of the repository, which is made when first named.
+uint32_t local_entry(Lockfile& lockfile, EntriesByKey& locals, const std::string& directory) {
+  const auto [found, fresh] = locals.try_emplace(directory, static_cast<uint32_t>(lockfile.entries.size()));
+  if (fresh) lockfile.add({.name = directory.empty() ? "." : directory, .local = directory});
+  return found->second;
+}
+
+class PnpmLockfile {
+ public:
+  explicit PnpmLockfile(const SourceFile& file) : file_(file), directory_(parent_directory(file.name)) {}
+
+  Lockfile read() {
+    // A document before the last locks pnpm itself and its plug-ins.
+    const std::string_view text = file_.text;
+    const size_t mark = text.rfind("\n---\n");
+    const size_t start = mark == std::string_view::npos ? 0 : mark + 1;
+    const Value top = parse_yaml_in_pieces(file_.name, text.substr(start));
+    const std::string& version = top["lockfileVersion"].text;
+    const bool is_old = version.starts_with("6.");
+    expect_in_lockfile(is_old || version.starts_with("9."));
+    // What catalogs, overrides and patches do shows in the entries.
+    const Digest settings =
+        digest_value(file_, top,
+                     without_keys({"importers", "packages", "snapshots", "catalogs", "overrides", "patchedDependencies",
+                                   "time", "dependencies", "devDependencies", "optionalDependencies"}));
+    lockfile_.settings = Sha256().text(text.substr(0, start)).bytes(settings).digest();
+
+    const std::vector<Value>& snapshots = top[is_old ? "packages" : "snapshots"].items;
+    add_packages(snapshots, top["packages"]);
+    for (uint32_t entry = 0; entry < snapshots.size(); ++entry) add_steps(entry, snapshots[entry], directory_);
+    if (is_old && top["importers"].is_null()) add_importer(".", top);
+    for (const Value& importer : top["importers"].items) add_importer(importer.key, importer);
+    return std::move(lockfile_);
+  }
+
+ private:
+  // A key is NAME@VERSION, then its patch and its peers in parentheses.
+  void add_packages(const std::vector<Value>& snapshots, const Value& packages) {
+    std::unordered_map<std::string_view, const Value*> by_id;
+    for (const Value& package : packages.items) by_id.emplace(package.key, &package);
+    for (const Value& snapshot : snapshots) {
+      const std::string_view id = std::string_view(snapshot.key).substr(0, snapshot.key.find('('));
+      const auto package = by_id.contains(snapshot.key) ? by_id.find(snapshot.key) : by_id.find(id);
+      expect_in_lockfile(package != by_id.end());
+      const Value& resolution = (*package->second)["resolution"];
+      const std::string_view plain = id.substr(id.starts_with('/') ? 1 : 0);
+      const std::string name = without_npm_range(plain);
+      Lockfile::Entry entry{name, std::string(plain.substr(std::min(name.size() + 1, plain.size()))),
+                            Sha256().text(snapshot.key).bytes(digest_value(file_, resolution)).digest()};
+      if (const Value* injected = resolution.find("directory")) entry.local = local_path(directory_, injected->text);
+      by_key_.emplace(snapshot.key.substr(id.size() - plain.size()), lockfile_.add(std::move(entry)));
+    }
+  }
+
+  void add_importer(std::string_view path, const Value& importer) {
+    const std::optional<std::string> directory = local_path(directory_, path);
+    expect_in_lockfile(directory.has_value());
+    const uint32_t entry = lockfile_.members[*directory] = local_entry(lockfile_, locals_, *directory);
+    if (*directory == directory_) lockfile_.root = entry;
+    add_steps(entry, importer, *directory);
+  }
+
+  void add_steps(uint32_t from, const Value& owner, std::string_view directory) {
+    for (const std::string_view section : {"dependencies", "devDependencies", "optionalDependencies"}) {
+      for (const Value& dependency : owner[section].items) {
+        const std::string& version = dependency.is_mapping() ? dependency["version"].text : dependency.text;
+        const uint32_t to = find_entry(dependency.key, version, directory);
+        lockfile_.entries[from].steps.push_back({.name = dependency.key, .to = to, .condition = std::string(section)});
+      }
+    }
+  }
+
+  uint32_t find_entry(const std::string& name, const std::string& version, std::string_view directory) {
+    if (version.starts_with("link:")) {
+      return local_entry(lockfile_, locals_, local_path(directory, version.substr(5)).value_or(version));
+    }
+    auto found = by_key_.find(concat(name, '@', version));
+    // An alias gives the whole key.
+    if (found == by_key_.end()) found = by_key_.find(version.substr(version.starts_with('/') ? 1 : 0));
+    expect_in_lockfile(found != by_key_.end());
+    return found->second;
+  }
+
+  const SourceFile& file_;
+  std::string_view directory_;
+  Lockfile lockfile_;
+  EntriesByKey by_key_;
+  EntriesByKey locals_;
+};
+
+// As Node does: in node_modules of the package, and then of each directory above it.
+std::optional<uint32_t> find_installed(const EntriesByKey& by_path, std::string_view from, std::string_view name) {
+  for (;; from = parent_directory(from)) {
+    const auto found = by_path.find(join_path(from, concat("node_modules/", name)));
+    if (found != by_path.end()) return found->second;
+    if (from.empty()) return std::nullopt;
+  }
+}
+
+// Yarn's entries are keyed by the descriptors that they answer. `resolutions` and built-in patches swap a descriptor
+// for another without a trace, so a descriptor with no entry stands for every entry of its name, and an entry that no
+// descriptor asks for counts wherever its name is asked for.
+class YarnDescriptors {
+ public:
+  void add(std::string_view descriptors, uint32_t entry) {
+    for (const std::string_view part : split(descriptors, ',')) {
+      const std::string_view descriptor = trim(part);
+      exact_[std::string(descriptor.substr(0, descriptor.find("::")))].insert(entry);
+      named_[without_npm_range(descriptor)].insert(entry);
+    }
+  }
+
+  void note_asked(const Value& dependency) {
+    if (const std::set<uint32_t>* entries = find_exact(dependency)) asked_.insert(entries->begin(), entries->end());
+  }
+
+  std::set<uint32_t> entries_for(const Value& dependency, const Lockfile& lockfile) {
+    const std::set<uint32_t>* exact = find_exact(dependency);
+    std::set<uint32_t> entries = exact != nullptr ? *exact : named_[dependency.key];
+    for (const uint32_t entry : named_[dependency.key]) {
+      if (!asked_.contains(entry) && !lockfile.entries[entry].local) entries.insert(entry);
+    }
+    return entries;
+  }
+
+ private:
+  [[nodiscard]] const std::set<uint32_t>* find_exact(const Value& dependency) const {
+    auto found = exact_.find(concat(dependency.key, '@', dependency.text));
+    if (found == exact_.end()) found = exact_.find(concat(dependency.key, "@npm:", dependency.text));  // Before Yarn 4.
+    return found == exact_.end() ? nullptr : &found->second;
+  }
+
+  std::unordered_map<std::string, std::set<uint32_t>> exact_;
+  std::unordered_map<std::string, std::set<uint32_t>> named_;
+  std::set<uint32_t> asked_;
+};
+
+}  // namespace
+
+Lockfile read_pnpm_lockfile(const SourceFile& file) { return PnpmLockfile(file).read(); }
+
+Lockfile read_package_lock(const SourceFile& file) {
+  const Value top = parse_json(file.name, file.text);
+  expect_in_lockfile(top["lockfileVersion"].text == "2" || top["lockfileVersion"].text == "3");
+  Lockfile lockfile;
+  lockfile.settings = digest_value(file, top, without_keys({"name", "version", "packages", "dependencies"}));
+  EntriesByKey by_path;
+  std::vector<const Value*> packages;  // By entry.
+  for (const Value& package : top["packages"].items) {
+    if (package["link"].is_true()) continue;
+    constexpr std::string_view installed = "node_modules/";
+    const size_t folder = package.key.rfind(installed);
+    Lockfile::Entry entry{package.key.empty() ? "." : package.key};
+    if (folder == std::string::npos) {
+      entry.local = local_path(parent_directory(file.name), package.key);
+      if (entry.local) lockfile.members[*entry.local] = static_cast<uint32_t>(packages.size());
+    } else {
+      entry = {package["name"].is_null() ? package.key.substr(folder + installed.size()) : package["name"].text,
+               package["version"].text,
+               Sha256().text(package["resolved"].text).text(package["integrity"].text).digest()};
+    }
+    by_path.emplace(package.key, lockfile.add(std::move(entry)));
+    packages.push_back(&package);
+  }
+  expect_in_lockfile(by_path.contains(""));
+  lockfile.root = by_path.at("");
+  for (const Value& package : top["packages"].items) {
+    if (!package["link"].is_true()) continue;
+    const std::string& target = package["resolved"].text;
+    by_path.emplace(package.key, by_path.contains(target) ? by_path.at(target) : lockfile.add({target}));
+  }
+  for (size_t entry = 0; entry < packages.size(); ++entry) {
+    for (const std::string_view section : npm_sections) {
+      for (const Value& dependency : (*packages[entry])[section].items) {
+        // Peers and optional packages may be absent.
+        if (const std::optional<uint32_t> to = find_installed(by_path, packages[entry]->key, dependency.key)) {
+          lockfile.entries[entry].steps.push_back(
+              {.name = dependency.key, .to = *to, .condition = std::string(section)});
+        }
+      }
+    }
+  }
+  return lockfile;
+}
+
+Lockfile read_yarn_lockfile(const SourceFile& file) {
+  expect_in_lockfile(file.text.find("__metadata:") != std::string::npos);  // Yarn 1 has a syntax of its own.
+  Value top = parse_yaml_in_pieces(file.name, file.text);
+  Lockfile lockfile;
+  lockfile.settings = digest_value(file, top["__metadata"]);
+  std::erase_if(top.items, [](const Value& item) { return item.key == "__metadata"; });
+  YarnDescriptors descriptors;
+  for (const Value& package : top.items) {
+    const std::string& resolution = package["resolution"].text;
+    expect_in_lockfile(!resolution.empty());
+    Lockfile::Entry entry{without_npm_range(resolution), package["version"].text,
+                          digest_value(file, package, without_keys({"dependencies"}))};
+    constexpr std::string_view protocol = "@workspace:";
+    if (const std::string_view rest = std::string_view(resolution).substr(entry.name.size());
+        rest.starts_with(protocol)) {
+      const std::string_view path = rest.substr(protocol.size());
+      entry = {.name = entry.name, .local = local_path(parent_directory(file.name), path)};
+      expect_in_lockfile(entry.local.has_value());
+      lockfile.members[*entry.local] = static_cast<uint32_t>(lockfile.entries.size());
+      if (path == ".") lockfile.root = lockfile.members[*entry.local];
+    }
+    descriptors.add(package.key, lockfile.add(std::move(entry)));
+  }
+  for (const Value& package : top.items) {
+    for (const Value& dependency : package["dependencies"].items) descriptors.note_asked(dependency);
+  }
+  for (size_t entry = 0; entry < top.items.size(); ++entry) {
+    for (const Value& dependency : top.items[entry]["dependencies"].items) {
+      for (const uint32_t to : descriptors.entries_for(dependency, lockfile)) {
+        lockfile.entries[entry].steps.push_back({dependency.key, to});
+      }
+    }
+  }
+  return lockfile;
+}
+
+// Otherwise a third party gets a member only as a peer, from a package that names that member itself.
+bool pnpm_may_hide_edges(const SourceTree& tree, const std::string& path) {
+  const auto holds = [&](std::string_view name, std::initializer_list<std::string_view> words) {
+    const std::string other = join_path(parent_directory(path), name);
+    if (!tree.has(other)) return false;
+    const std::string text = tree.read(other).text;
+    return std::ranges::any_of(words, [&](std::string_view word) { return text.find(word) != std::string::npos; });
+  };
+  return holds(".npmrc", {"deep", "pnpmfile"}) ||
+         holds("pnpm-workspace.yaml", {"deep", "pnpmfile", "packageExtensions"}) ||
+         holds("package.json", {"packageExtensions"}) || holds(".pnpmfile.cjs", {""}) || holds(".pnpmfile.mjs", {""});
+}
+
+// A member that answers a range of the registry has that range in its key.
+bool yarn_may_hide_edges(const SourceTree& tree, const std::string& path) {
+  const std::string text = tree.read(path).text;
+  for (size_t at = text.find("@workspace:"); at != std::string::npos; at = text.find("@workspace:", at)) {
+    const size_t start = text.rfind('\n', at) + 1;
+    at = text.find('\n', at);
+    if (std::string_view(text).substr(start, at - start).find("@npm:") != std::string_view::npos) return true;
+  }
+  return false;
+}
+
+}  // namespace ciplan::ecosystems
