@@ -5,6 +5,7 @@ ciplan_folder(ecosystems
     cargo/lockfile.cpp
     cargo/manifests.cpp
     cargo/sources.cpp
+    closures.cpp
     commands.cpp
     discovery.cpp
     document.cpp

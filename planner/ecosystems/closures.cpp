@@ -1,0 +1,207 @@
+// Each entry gets a digest of itself and of the names of its steps. Entries are then numbered by that digest, so that
+// two files which differ only in order or in where a package lies give one graph, and `digest_reachable` folds the
+// digests over its cycles in one pass. A cause is found by walking both versions side by side, along the steps whose
+// digests differ, to the nearest entry that differs itself.
+#include "ecosystems/closures.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "ecosystems/document.h"
+#include "support/graph.h"
+#include "support/text.h"
+
+namespace ciplan::ecosystems {
+namespace {
+
+Digest digest_entry(const Lockfile& lockfile, const Lockfile::Entry& entry) {
+  Sha256 hash;
+  hash.text(entry.name).text(entry.version).text(entry.extra).text(entry.local.value_or("")).bytes(entry.content);
+  for (const Lockfile::Step& step : entry.steps) {
+    const Lockfile::Entry& target = lockfile.entries[step.to];
+    hash.text(step.name).text(step.of_extra).text(step.condition).number(static_cast<uint32_t>(step.purpose));
+    hash.text(target.name).text(target.version).text(target.extra).bytes(target.content);
+  }
+  return hash.digest();
+}
+
+std::vector<Digest> digest_closures(const Lockfile& lockfile) {
+  const size_t size = lockfile.entries.size();
+  std::vector<Digest> own;
+  own.reserve(size);
+  for (const Lockfile::Entry& entry : lockfile.entries) own.push_back(digest_entry(lockfile, entry));
+  std::vector<uint32_t> order(size);
+  std::iota(order.begin(), order.end(), 0U);
+  std::ranges::stable_sort(order, {}, [&](uint32_t entry) -> const Digest& { return own[entry]; });
+  std::vector<uint32_t> number(size);
+  for (uint32_t at = 0; at < size; ++at) number[order[at]] = at;
+
+  std::vector<Graph::Edge> edges;
+  for (uint32_t entry = 0; entry < size; ++entry) {
+    for (const Lockfile::Step& step : lockfile.entries[entry].steps) edges.push_back({number[entry], number[step.to]});
+  }
+  std::ranges::sort(own);
+  const std::vector<Digest> reachable = digest_reachable(Graph(size, edges), own);
+  for (uint32_t entry = 0; entry < size; ++entry) own[entry] = reachable[number[entry]];
+  return own;
+}
+
+std::vector<bool> entries_in_use(const Lockfile& lockfile) {
+  std::vector<bool> used(lockfile.entries.size());
+  std::vector<uint32_t> waiting;
+  waiting.reserve(lockfile.members.size());
+  for (const auto& [key, entry] : lockfile.members) waiting.push_back(entry);
+  if (lockfile.root) waiting.push_back(*lockfile.root);
+  while (!waiting.empty()) {
+    const uint32_t entry = waiting.back();
+    waiting.pop_back();
+    if (used[entry]) continue;
+    used[entry] = true;
+    for (const Lockfile::Step& step : lockfile.entries[entry].steps) waiting.push_back(step.to);
+  }
+  return used;
+}
+
+std::string entry_label(const Lockfile::Entry& entry) {
+  return entry.version.empty() ? entry.name : concat(entry.name, ' ', entry.version);
+}
+
+bool is_locked_part(const LockedPart& part, const std::vector<std::string_view>& keys, const Value& value) {
+  const auto fits = [](std::string_view wanted, std::string_view key) { return wanted == "*" || wanted == key; };
+  return std::ranges::equal(part.keys, keys, fits) && (!part.only_text || value.is_scalar());
+}
+
+}  // namespace
+
+std::optional<Closures> Closures::read(const SourceFile& file) {
+  std::optional<Lockfile> lockfile = read_lockfile(file);
+  if (!lockfile) return std::nullopt;
+  return Closures(file.name, std::move(*lockfile));
+}
+
+Closures::Closures(std::string path, Lockfile lockfile) : path_(std::move(path)), lockfile_(std::move(lockfile)) {
+  for (Lockfile::Entry& entry : lockfile_.entries) {
+    std::ranges::stable_sort(entry.steps, {}, [&](const Lockfile::Step& step) {
+      return std::tie(step.name, step.of_extra, step.purpose, lockfile_.entries[step.to].version);
+    });
+  }
+  digests_ = digest_closures(lockfile_);
+  const std::vector<bool> used = entries_in_use(lockfile_);
+  std::set<Digest> loose;
+  for (size_t entry = 0; entry < used.size(); ++entry) {
+    if (!used[entry] && !lockfile_.entries[entry].local) loose.insert(digests_[entry]);
+  }
+  Sha256 hash;
+  hash.bytes(lockfile_.settings).bytes(lockfile_.root ? digests_[*lockfile_.root] : Digest{});
+  for (const Digest& digest : loose) hash.bytes(digest);
+  shared_ = hash.digest();
+}
+
+std::optional<uint32_t> Closures::entry_of(const Manifest& member) const {
+  const auto found = lockfile_.members.find(member_key(lockfile_, member));
+  return found == lockfile_.members.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Digest> Closures::of(const Manifest& member) const {
+  const std::optional<uint32_t> entry = entry_of(member);
+  return entry ? std::optional(digests_[*entry]) : std::nullopt;
+}
+
+std::optional<std::string> LockfileChange::cause_for(const Manifest& member) {
+  const std::string in_file = " in " + after_.path_;
+  const std::optional<uint32_t> old_entry = before_.entry_of(member);
+  const std::optional<uint32_t> new_entry = after_.entry_of(member);
+  if (!new_entry) return "it is not listed" + in_file;
+  if (!old_entry) return "it is new" + in_file;
+  if (before_.of(member) != after_.of(member)) return search({*old_entry, *new_entry}) + in_file;
+  if (before_.shared_ == after_.shared_) return std::nullopt;
+  const std::optional<uint32_t> old_root = before_.lockfile_.root;
+  const std::optional<uint32_t> new_root = after_.lockfile_.root;
+  if (old_root && new_root && before_.digests_[*old_root] != after_.digests_[*new_root]) {
+    return concat(search({*old_root, *new_root}), in_file, ", for the workspace's root");
+  }
+  return "what the whole workspace shares changed" + in_file;
+}
+
+// The cause if a step was added, removed or leads to another version. The other steps that differ go to `differing`.
+std::optional<std::string> LockfileChange::compare_steps(Pair pair, std::vector<Pair>& differing) const {
+  const auto steps_of = [](const Closures& side, uint32_t entry) {
+    std::multimap<std::pair<std::string_view, Digest>, uint32_t> steps;
+    for (const Lockfile::Step& step : side.lockfile_.entries[entry].steps) {
+      steps.insert({{step.name, side.digests_[step.to]}, step.to});
+    }
+    return steps;
+  };
+  const auto old_steps = steps_of(before_, pair.first);
+  const auto new_steps = steps_of(after_, pair.second);
+  std::multimap<std::string_view, uint32_t> gone;
+  std::set<std::string_view> paired;
+  for (const auto& [key, entry] : old_steps) {
+    if (!new_steps.contains(key)) gone.emplace(key.first, entry);
+  }
+  for (const auto& [key, entry] : new_steps) {
+    if (old_steps.contains(key)) continue;
+    const Lockfile::Entry& now = after_.lockfile_.entries[entry];
+    const auto [first, last] = gone.equal_range(key.first);
+    if (first == last) return entry_label(now) + " added";
+    const auto same = std::find_if(first, last, [&](const auto& old) {
+      return entry_label(before_.lockfile_.entries[old.second]) == entry_label(now);
+    });
+    if (same == last) {
+      const Lockfile::Entry& was = before_.lockfile_.entries[first->second];
+      return concat(entry_label(was), " to ",
+                    was.name == now.name && !now.version.empty() ? now.version : entry_label(now));
+    }
+    differing.emplace_back(same->second, entry);
+    paired.insert(key.first);
+  }
+  for (const auto& [name, entry] : gone) {
+    if (!paired.contains(name)) return entry_label(before_.lockfile_.entries[entry]) + " removed";
+  }
+  return std::nullopt;
+}
+
+std::string LockfileChange::search(Pair start) {
+  std::vector<Pair> waiting = {start};
+  std::map<Pair, Pair> came_from = {{start, start}};
+  std::optional<std::string> cause;
+  Pair at = start;
+  for (size_t next = 0; next < waiting.size() && !cause; ++next) {
+    at = waiting[next];
+    std::vector<Pair> differing;
+    cause = known_.contains(at) ? known_.at(at) : compare_steps(at, differing);
+    for (const Pair& pair : differing) {
+      if (came_from.emplace(pair, at).second) waiting.push_back(pair);
+    }
+  }
+  if (!cause) {
+    // No version differs, so it is a checksum, a patch or a condition.
+    const auto changed = std::ranges::find_if(waiting, [&](Pair pair) {
+      return before_.lockfile_.entries[pair.first].content != after_.lockfile_.entries[pair.second].content;
+    });
+    if (changed != waiting.end()) at = *changed;
+    cause = entry_label(after_.lockfile_.entries[at.second]) + " changed";
+  }
+  for (; at != start; at = came_from.at(at)) known_[at] = *cause;
+  return known_[start] = *cause;
+}
+
+std::optional<Digest> digest_unlocked_parts(const SourceFile& file) {
+  std::vector<const LockedPart*> parts;
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    for (const LockedPart& part : ecosystem.locked_parts) {
+      if (part.file == file_name(file.name)) parts.push_back(&part);
+    }
+  }
+  if (parts.empty()) return std::nullopt;
+  try {
+    return digest_value(file, Document(file).top(), [&](const std::vector<std::string_view>& keys, const Value& value) {
+      return std::ranges::any_of(parts, [&](const LockedPart* part) { return is_locked_part(*part, keys, value); });
+    });
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace ciplan::ecosystems
