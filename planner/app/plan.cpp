@@ -2,14 +2,27 @@
 
 #include "app/steps/given_paths.h"
 #include "app/steps/sources.h"
+#include "git/objects/tree.h"
 #include "support/files.h"
 
 namespace ciplan::app {
 namespace {
 
-Change listed_change(const Checkout& checkout, const std::string& file, bool nul_separated) {
+Change listed_change(const Checkout& checkout, const std::optional<git::Commit>& head, const std::string& file,
+                     bool nul_separated) {
   Change change = {
       parse_path_list(file == "-" ? "standard input" : file, read_file(file), nul_separated, checkout.top())};
+  const auto exists = [&](const std::string& path) {
+    return head && git::find_entry(checkout.repository(), head->tree, path).has_value();
+  };
+  try {
+    if (!nul_separated) change.warnings = add_joined_paths(change.paths, exists);
+    if (head) git::mark_directories(checkout.repository(), head->tree, change.paths);
+  } catch (const git::NotFetched& absent) {
+    change.warnings.push_back(
+        {"a listed path that is a directory or a submodule may count as a file: " + absent.problems()[0].message,
+         "end such a path with '/'"});
+  }
   change.warnings.push_back(
       {"the paths are taken as given: symlinks were not examined", "use --base or --since to have links followed"});
   if (change.paths.empty()) {
@@ -36,7 +49,7 @@ Checkout open_checkout(const Location& location, const PlanRequest& request, std
 Scope requested_scope(const Checkout& checkout, const Map& map, const std::optional<git::Commit>& head,
                       const PlanRequest& request) {
   if (request.base) return find_change(checkout, map, *request.base, head.value());
-  if (request.paths_from) return listed_change(checkout, *request.paths_from, request.nul_separated);
+  if (request.paths_from) return listed_change(checkout, head, *request.paths_from, request.nul_separated);
   if (request.tag) return find_releases(checkout, map, {*request.tag}, head);
   return Everything{request.all ? "--all was given" : "--full was given"};
 }

@@ -29,4 +29,20 @@ TEST_CASE("path lists") {
   CHECK_THROWS_WITH(listed("a\nb\n", true), doctest::Contains("list holds lines, but -z was given"));
 }
 
+TEST_CASE("several paths on one line count one by one too, with a warning") {
+  const auto completed = [](const std::string& line) {
+    ChangedPaths paths = parse_path_list("list", line, false, "/top");
+    const auto exists = [](const std::string& path) { return path == "README" || path == "My Docs/a b/c"; };
+    const size_t warnings = add_joined_paths(paths, exists).size();
+    CHECK(warnings == (paths.size() > 1 ? 1 : 0));
+    std::string words;
+    for (size_t at = 1; at < paths.size(); ++at) words += paths[at].path + (paths[at].is_file ? "|" : "/|");
+    return words;
+  };
+  for (const char* line : {"a/f b/f", "a/f,b/f", "a/f, b/f", R"("a/f" "b/f")", R"(["a/f","b/f"])", "a/f\tb/f"})
+    CHECK(completed(line) == "a/f|b/f|");
+  CHECK(completed("README a/") == "README|a/|");
+  for (const char* line : {"My Docs/a b/c", "a/my file.txt", "a/f"}) CHECK(completed(line).empty());
+}
+
 }  // namespace ciplan::app

@@ -177,4 +177,21 @@ TEST_CASE("receipts from several files count, and a damaged file only warns") {
         std::string::npos);
 }
 
+TEST_CASE("a listed path that is a submodule or a directory stands for all below it") {
+  TempRepo repo;
+  repo.write(
+      "ciplan.yml",
+      "version: 1\ntasks: {build: false}\npackages: {a: {root: a}, z: {root: a/vendor/z}, y: {root: a/dir/y}}\n");
+  repo.write("a/dir/y/f", "1");
+  repo.commit();
+  repo.git({"update-index", "--add", "--cacheinfo", "160000," + std::string(40, '1') + ",a/vendor"});
+  repo.git({"commit", "-qm", "x"});
+  const auto plan = [&](const std::string& list) {
+    return repo.ciplan({"plan", "--paths-from", "-"}, {.input = list}).out;
+  };
+  CHECK(plan("a/vendor\n").find(R"("id": "z:test")") != std::string::npos);
+  CHECK(plan("a/dir\n").find(R"("id": "y:test")") != std::string::npos);
+  CHECK(plan("a/dir\n").find(R"("id": "z:test")") == std::string::npos);
+}
+
 }  // namespace ciplan::testing

@@ -47,6 +47,17 @@ std::vector<std::string> readings_of(std::string_view line) {
   return readings;
 }
 
+// Of a list that a shell, a CSV file or a JSON array would hold.
+std::vector<std::string> words_of(std::string line) {
+  std::ranges::replace_if(
+      line, [](char letter) { return std::string_view("\t,\"'").find(letter) != std::string_view::npos; }, ' ');
+  std::vector<std::string> words;
+  for (const std::string_view word : split(line, ' ')) {
+    if (!word.empty() && word != "[" && word != "]") words.emplace_back(word);
+  }
+  return words;
+}
+
 fs::path real_top(const Checkout& checkout) {
   std::error_code failed;
   return fs::canonical(checkout.top(), failed);
@@ -153,6 +164,27 @@ ChangedPaths parse_path_list(std::string_view name, std::string_view bytes, bool
     }
   }
   return paths;
+}
+
+std::vector<Problem> add_joined_paths(ChangedPaths& paths, const std::function<bool(const std::string& path)>& exists) {
+  ChangedPaths added;
+  std::vector<std::string> lines;
+  for (const ChangedPath& listed : paths) {
+    if (listed.path.find_first_of(" \t,") == std::string::npos || exists(listed.path)) continue;
+    const std::vector<std::string> words = words_of(listed.path + (listed.is_file ? "" : "/"));
+    const auto has_directory = [](const std::string& word) { return word.find('/') != std::string::npos; };
+    if (words.size() < 2 || (std::ranges::count_if(words, has_directory) < 2 && std::ranges::none_of(words, exists)))
+      continue;
+    lines.push_back(in_quotes(listed.path));
+    for (const std::string& word : words) {
+      if (const std::optional<std::string> path = normalize_path(word); path && !path->empty())
+        added.push_back({.path = *path, .is_file = !word.ends_with('/'), .is_submodule = word.ends_with('/')});
+    }
+  }
+  std::ranges::move(added, std::back_inserter(paths));
+  if (lines.empty()) return {};
+  return {{concat(join_some(lines, 3), " may be several paths, so each word counts as one too"),
+           "write one path to a line, or give -z to have each taken as it is"}};
 }
 
 std::string path_from_top(const Checkout& checkout, const std::string& operand) {

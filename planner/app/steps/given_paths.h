@@ -24,4 +24,7 @@ bool operand_exists(const Checkout& checkout, const std::string& operand);
 // Sorted, and without the links that lead to these paths.
 ChangedPaths paths_of_operands(const Checkout& checkout, const std::vector<std::string>& operands);
 
+// A line that names nothing, but whose words look like paths, counts both as it is and as those. Returns the warning.
+std::vector<Problem> add_joined_paths(ChangedPaths& paths, const std::function<bool(const std::string& path)>& exists);
+
 }  // namespace ciplan::app
