@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include <utility>
 #include "support/text.h"
 
 namespace ciplan::app {
@@ -59,7 +60,13 @@ git::Commit Checkout::head() const {
               "make a commit, or pass --head REV");
 }
 
+void Checkout::look_ahead(const git::Commit& commit) const {
+  searched_tree_ = commit.tree;
+  search_ = std::make_unique<git::SymlinkSearch>(repository(), commit.tree);
+}
+
 git::Symlinks Checkout::symlinks(const Map& map, const git::Commit& commit) const {
+  if (search_ && searched_tree_ == commit.tree) return std::exchange(search_, nullptr)->finish(map.where_links());
   return git::Symlinks::find(repository(), commit.tree, map.where_links());
 }
 

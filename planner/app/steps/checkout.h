@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include <memory>
 #include "git/links/symlinks.h"
 #include "git/repository.h"
 #include "map/model.h"
@@ -55,6 +56,9 @@ class Checkout {
   // As above, but there must be one.
   [[nodiscard]] git::Commit head() const;
 
+  // Starts reading the commit's trees for `symlinks`, on another thread. This must not be moved afterwards.
+  void look_ahead(const git::Commit& commit) const;
+
   // The links of the commit that the map follows.
   [[nodiscard]] git::Symlinks symlinks(const Map& map, const git::Commit& commit) const;
 
@@ -63,6 +67,8 @@ class Checkout {
 
   Location location_;
   std::optional<git::Repository> repository_;
+  mutable ObjectId searched_tree_;
+  mutable std::unique_ptr<git::SymlinkSearch> search_;
 };
 
 }  // namespace ciplan::app
