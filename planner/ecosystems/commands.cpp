@@ -23,12 +23,12 @@ bool CommandContext::root_has(size_t index, std::string_view name) const {
   return tree_.has(join_path(root_of(index).directory, name));
 }
 
-std::string CommandContext::path_to(size_t from, std::string_view directory) const {
+std::string CommandContext::path_to(size_t from, std::string_view path) const {
   std::vector<std::string> parts;
   std::string_view common = manifest(from).directory;
-  for (; !is_within(directory, common); common = parent_directory(common)) parts.emplace_back("..");
+  for (; !is_within(path, common); common = parent_directory(common)) parts.emplace_back("..");
   if (parts.empty()) parts.emplace_back(".");
-  return shell_word(join_path(join(parts, "/"), path_below(directory, common)));
+  return shell_word(join_path(join(parts, "/"), path_below(path, common)));
 }
 
 std::vector<size_t> CommandContext::dependencies(size_t index, Purpose least) const {

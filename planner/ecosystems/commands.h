@@ -32,7 +32,7 @@ class CommandContext {
   [[nodiscard]] bool root_has(size_t index, std::string_view name) const;
 
   // From a project to a directory, as a word for the shell that starts with a dot: no name, and no option.
-  [[nodiscard]] std::string path_to(size_t from, std::string_view directory) const;
+  [[nodiscard]] std::string path_to(size_t from, std::string_view path) const;
 
   // Of the same ecosystem, each after its own dependencies. The first step must be for at least `least`.
   [[nodiscard]] std::vector<size_t> dependencies(size_t index, Purpose least) const;
