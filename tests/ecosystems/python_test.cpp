@@ -150,5 +150,28 @@ TEST_CASE("in a uv workspace, imports count") {
   CHECK(with("a.py", "import acme.other\nfrom .acme import core\n'import acme.core'") == "app(app):\n");
 }
 
+TEST_CASE("uv gives a member to a third party that asks for its name") {
+  const std::string lockfile = R"(version = 1
+[[package]]
+name = "app"
+source = { editable = "app" }
+dependencies = [
+    { name = "plugin" },
+]
+[[package]]
+name = "my-lib"
+source = { editable = "lib" }
+[[package]]
+name = "plugin"
+source = { registry = "r" }
+)";
+  const auto with = [](const std::string& text) {
+    return python_app("dependencies = ['plugin']",
+                      {{"pyproject.toml", "[tool.uv.workspace]\nmembers = ['*']"}, {"uv.lock", text}});
+  };
+  CHECK(with(lockfile) == "app(app):\n");
+  CHECK(with(lockfile + "dependencies = [\n    { name = \"my-lib\" },\n]") == "app(app): lib=runtime\n");
+}
+
 }  // namespace
 }  // namespace ciplan::testing

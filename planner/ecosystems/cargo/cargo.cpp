@@ -1,9 +1,15 @@
 #include "ecosystems/cargo/cargo.h"
 
 #include "ecosystems/lockfile.h"
+#include "support/paths.h"
 
 namespace ciplan::ecosystems {
 namespace {
+
+// Only a patch leads a third party back, and those are known unless they stand in the old settings file.
+bool cargo_may_hide_edges(const SourceTree& tree, const std::string& path) {
+  return tree.has(join_path(parent_directory(path), ".cargo/config"));
+}
 
 Commands cargo_commands(const CommandContext& context, size_t index) {
   const Manifest& own = context.manifest(index);
@@ -23,7 +29,7 @@ Ecosystem cargo_ecosystem() {
       .keeps_nested_apart = true,
       .redirects_third_parties = true,
       .workspace_files = {"Cargo.toml", "Cargo.lock", "rust-toolchain", "rust-toolchain.toml", ".cargo/config.toml"},
-      .lockfiles = {{"Cargo.lock", read_cargo_lockfile}},
+      .lockfiles = {{"Cargo.lock", read_cargo_lockfile, cargo_may_hide_edges}},
       .locked_parts = {{"Cargo.toml", {"workspace", "dependencies", "*"}, true},
                        {"Cargo.toml", {"workspace", "dependencies", "*", "version"}}},
       .source_suffixes = {".rs"},

@@ -2,11 +2,13 @@
 // itself and one for each extra that is asked of it. A member has one more, with all its extras and groups.
 #include "ecosystems/lockfile.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "ecosystems/python/python.h"
 #include "formats/toml.h"
 #include "support/paths.h"
+#include "support/text.h"
 
 namespace ciplan::ecosystems {
 namespace {
@@ -110,5 +112,26 @@ class UvLockfile {
 }  // namespace
 
 Lockfile read_uv_lockfile(const SourceFile& file) { return UvLockfile(file).read(); }
+
+// Whether a third party names a member, or the file is not laid out as uv writes it.
+bool uv_may_hide_edges(const SourceTree& tree, const std::string& path) {
+  const std::string text = tree.read(path).text;
+  std::set<std::string_view> members;
+  std::set<std::string_view> asked;
+  std::string_view package;
+  bool is_third_party = false;
+  for (const std::string_view line : split(text, '\n')) {
+    const size_t quote = line.find('"') + 1;
+    const std::string_view name = line.substr(quote, line.find('"', quote) - quote);
+    if (line.starts_with("name = ")) package = name;
+    if (line.starts_with("source = {")) {
+      is_third_party = line.starts_with("source = { registry") || line.starts_with("source = { git") ||
+                       line.starts_with("source = { url") || line.starts_with("source = { path");
+      if (!is_third_party) members.insert(package);
+    }
+    if (is_third_party && trim(line).starts_with("{ name = ")) asked.insert(name);
+  }
+  return members.empty() || std::ranges::any_of(members, [&](std::string_view name) { return asked.contains(name); });
+}
 
 }  // namespace ciplan::ecosystems

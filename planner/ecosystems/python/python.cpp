@@ -106,7 +106,7 @@ Ecosystem python_ecosystem() {
           .installed_folders = {"site-packages"},
           .read = read_python,
           .workspace_files = {"pyproject.toml", "uv.lock", "uv.toml", ".python-version"},
-          .lockfiles = {{"uv.lock", read_uv_lockfile}},
+          .lockfiles = {{"uv.lock", read_uv_lockfile, uv_may_hide_edges}},
           .locked_parts = {{"pyproject.toml", {"dependency-groups", "*"}},
                            {"pyproject.toml", {"tool", "uv", "dev-dependencies"}},
                            {"pyproject.toml", {"tool", "uv", "constraint-dependencies"}},

@@ -21,6 +21,7 @@ void read_setup_cfg(const SourceTree& tree, const SourceFile& file, Manifest& ma
 void read_setup_py(const SourceFile& file, Manifest& manifest);
 
 Lockfile read_uv_lockfile(const SourceFile& file);
+bool uv_may_hide_edges(const SourceTree& tree, const std::string& path);
 
 ImportNames python_import_names(const SourceTree& tree, const Manifest& manifest);
 std::vector<Reference> python_references(const SourceTree& tree, const SourceFile& file, const Manifest& manifest);
