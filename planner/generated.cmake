@@ -8,7 +8,7 @@ macro(embed name path)
   string(APPEND constants "inline constexpr std::string_view ${name} = R\"embedded(${text})embedded\";\n")
 endmacro()
 embed(map_schema schemas/map.schema.json)
-embed(cuda_python_map config/cuda-python.yml)
+embed(workplan_map planner/compat/workplan_map.yml)
 embed(monorepo_workflow examples/monorepo/.github/workflows/ci.yml)
 file(CONFIGURE OUTPUT ${generated}/embedded.h @ONLY CONTENT [[
 #pragma once

@@ -28,7 +28,7 @@ SourceFile read_versions_file(const app::Checkout& checkout, const std::optional
 
 SourceFile read_workplan_map(const app::Location& location) {
   if (location.map_file) return app::read_yaml_file(*location.map_file);
-  return {"the built-in cuda-python map", std::string(embedded::cuda_python_map)};
+  return {"the built-in cuda-python map", std::string(embedded::workplan_map)};
 }
 
 app::Scope workplan_scope(const app::Checkout& checkout, const Map& map, const WorkplanArguments& given) {
