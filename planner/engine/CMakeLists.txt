@@ -1,9 +1,12 @@
 ciplan_folder(engine
   USES map
   SOURCES
+    explain/costs.cpp
     explain/explanation.cpp
+    explain/map_edit.cpp
     explain/path_story.cpp
     explain/replay.cpp
+    explain/tuning.cpp
     explain/why_not.cpp
     explain/why_rows.cpp
     explain/workload.cpp

@@ -2,73 +2,121 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "engine/explain/path_story.h"
 
 namespace ciplan {
+namespace {
+
+// What a commit would cost with no planner. A nightly matrix is no part of that.
+Workload workload_of_everything(const Map& map, const Settings& settings) {
+  Plan plan = plan_everything(map, settings, Event::push);
+  Plan proposed = plan_everything(map, settings, Event::pull_request);
+  for (const MatrixId matrix : map.matrices.ids()) {
+    if (plan.jobs[matrix].empty()) plan.jobs[matrix] = std::move(proposed.jobs[matrix]);
+  }
+  return workload_of(map, plan);
+}
+
+void add_new_names(std::vector<std::string>& names, const std::vector<std::string>& more) {
+  std::set<std::string> known(names.begin(), names.end());
+  for (const std::string& name : more) {
+    if (known.insert(name).second) names.push_back(name);
+  }
+}
+
+}  // namespace
 
 size_t Replay::count(ReplayMode mode) const {
   return static_cast<size_t>(std::ranges::count(commits, mode, &ReplayedCommit::mode));
 }
 
-Replayer::Replayer(const Map& map, Settings settings) : map_(map), settings_(std::move(settings)), classifier_(map) {
-  replay_.one_full_plan = workload_of(map, plan_everything(map, settings_));
+Plan plan_as_pull_request(const Map& map, const ChangedPaths& changed, const Settings& settings) {
+  return make_plan(map,
+                   {.scope = changed, .settings = settings, .baseline_run = "parent", .event = Event::pull_request});
 }
 
-void Replayer::start_after(Fingerprints fingerprints, int64_t time) {
+void Replayer::use_map(const std::shared_ptr<const Map>& map) {
+  if (map == map_) return;
+  fingerprints_.reset();
+  classifier_.emplace(*map);
+  proposer_.emplace(*map, ci_folder_);
+  map_ = map;
+  everything_ = workload_of_everything(*map, settings_);
+  replay_.has_costs = replay_.has_costs || has_costs(*map);
+  add_new_names(replay_.task_names, map->task_names);
+  std::vector<std::string> matrices;
+  matrices.reserve(map->matrices.size());
+  for (const Matrix& matrix : map->matrices) matrices.push_back(matrix.name);
+  add_new_names(replay_.matrix_names, matrices);
+}
+
+void Replayer::start_after(const std::shared_ptr<const Map>& map, Fingerprints fingerprints, int64_t time) {
+  use_map(map);
   replay_.starts_at_root = false;
   fingerprints_ = std::move(fingerprints);
   push("start", time);
 }
 
-void Replayer::add(ReplayedCommit commit, ChangedPaths changed, const std::function<Fingerprints()>& fingerprints) {
-  const Request request = {.scope = std::move(changed), .settings = settings_, .baseline_run = "parent"};
-  const Plan plan = make_plan(map_, request);
-  commit.by_diff = workload_of(map_, plan);
+Plan Replayer::add(ReplayedCommit commit, const MappedChange& change,
+                   const std::function<Fingerprints()>& fingerprints) {
+  use_map(change.map);
+  Plan plan = plan_as_pull_request(*map_, change.paths, settings_);
+  commit.everything = everything_;
+  commit.by_diff = workload_of(*map_, plan);
   commit.mode = commit.by_diff.jobs == 0 ? ReplayMode::nothing : ReplayMode::selective;
   if (plan.mode == Mode::full) commit.mode = ReplayMode::full;
-  count_forcing(plan, std::get<ChangedPaths>(request.scope));
+  // A root commit adds every file, which says nothing of what is often changed.
+  if (!replay_.starts_at_root || !replay_.commits.empty()) {
+    count_forcing(plan, change.paths);
+    replay_.costs += costs_of(*map_, plan, change.paths, *classifier_, *proposer_);
+  }
 
+  // What a condition or the event dropped has changed all the same.
   if (!fingerprints_ || !plan.tasks.empty() || !plan.dropped.empty()) fingerprints_ = fingerprints();
   commit.by_receipts = push(commit.id, commit.time);
 
-  replay_.everything += replay_.one_full_plan;
+  replay_.everything += commit.everything;
   replay_.by_diff += commit.by_diff;
   replay_.by_receipts += commit.by_receipts;
   replay_.commits.push_back(std::move(commit));
+  return plan;
 }
 
 // A commit cannot have been pushed before its parent, whatever its date says.
 Workload Replayer::push(const std::string& run_id, int64_t time) {
   constexpr int64_t far_future = INT64_MAX / 2;
+  const Map& map = *map_;
   clock_ = std::clamp(time, clock_, far_future);
-  receipts_.drop_expired({clock_}, map_.receipt_days);
-  const Plan plan = make_plan(
-      map_, {.scope = Everything{}, .settings = settings_, .fingerprints = &*fingerprints_, .receipts = &receipts_});
+  receipts_.drop_expired({clock_}, map.receipt_days);
+  const Plan plan = make_plan(map, {.scope = Everything{},
+                                    .settings = settings_,
+                                    .fingerprints = &*fingerprints_,
+                                    .receipts = &receipts_,
+                                    .event = Event::push});
   const Receipt receipt = {run_id, {clock_}};
   for (const std::vector<Digest>& matrix : *plan.earned) {
     for (const Digest& fingerprint : matrix) receipts_.add(fingerprint, receipt);
   }
   for (const PlannedTask& task : plan.tasks) {
-    if (!task.rows.empty() && map_.tasks[task.task].receipts == ReceiptUse::last)
-      receipts_.add(last_run_mark(map_.tasks[task.task].id), receipt);
+    if (!task.rows.empty() && map.tasks[task.task].receipts == ReceiptUse::last)
+      receipts_.add(last_run_mark(map.tasks[task.task].id), receipt);
   }
-  return workload_of(map_, plan);
+  return workload_of(map, plan);
 }
 
-// A root commit adds every file, which says nothing of what is often changed.
 void Replayer::count_forcing(const Plan& plan, const ChangedPaths& changed) {
-  if (plan.forcing_paths.empty() || (replay_.starts_at_root && replay_.commits.empty())) return;
   for (const ChangedPath& path : changed) {
     if (!std::ranges::binary_search(plan.forcing_paths, path.path)) continue;
     ForcingPath& forcing = forcing_.try_emplace(path.path, ForcingPath{path.path}).first->second;
     ++forcing.commits;
     if (plan.forcing_paths.size() == 1) ++forcing.alone;
-    for (const Verdict& verdict : classifier_.classify(path)) {
+    for (const Verdict& verdict : classifier_->classify(path)) {
       if (verdict.effect->kind != Effect::Kind::all) continue;
       forcing.cause = verdict.rule ? ForcingPath::Cause::rule : ForcingPath::Cause::unowned;
       if (verdict.kind == Verdict::Kind::own_file) forcing.cause = ForcingPath::Cause::own_file;
-      forcing.place = place_of(map_, verdict);
+      forcing.place = place_of(*map_, verdict);
     }
   }
 }

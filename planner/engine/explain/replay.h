@@ -3,10 +3,12 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "engine/explain/costs.h"
 #include "engine/explain/workload.h"
 #include "engine/plan/plan.h"
 
@@ -19,8 +21,9 @@ struct ReplayedCommit {
   int64_t time = 0;
   std::string subject = {};
   ReplayMode mode = ReplayMode::nothing;
-  Workload by_diff = {};      // Against its parent, with a baseline.
-  Workload by_receipts = {};  // Everything, less what earlier commits passed.
+  Workload everything = {};   // Every row of each matrix that is for pull requests or pushes.
+  Workload by_diff = {};      // As a pull request: against its parent, with a baseline.
+  Workload by_receipts = {};  // As a push: everything, less what earlier commits passed.
 };
 
 struct ForcingPath {
@@ -36,40 +39,57 @@ struct ForcingPath {
 struct Replay {
   std::vector<ReplayedCommit> commits;  // Oldest first.
   bool starts_at_root = true;
-  Workload one_full_plan;
+  bool has_costs = false;
+  std::vector<std::string> task_names;  // Of all the commits' maps, in their order.
+  std::vector<std::string> matrix_names;
   Workload everything;  // These three are sums over the commits.
   Workload by_diff;
   Workload by_receipts;
+  Costs costs;                             // Of `by_diff`, without a root commit.
   std::vector<ForcingPath> forcing_paths;  // The most frequent first.
 
   [[nodiscard]] size_t count(ReplayMode mode) const;
 };
 
+// A commit's change, and the map as it stands for that commit. Commits that share a map should share the pointer.
+struct MappedChange {
+  std::shared_ptr<const Map> map;
+  ChangedPaths paths = {};
+};
+
+// The plan "by diff".
+Plan plan_as_pull_request(const Map& map, const ChangedPaths& changed, const Settings& settings);
+
 class Replayer {
  public:
-  // The map must outlive this.
-  Replayer(const Map& map, Settings settings);
+  // `ci_folder` is for `RuleProposer`, and must outlive this.
+  Replayer(Settings settings, std::string_view ci_folder) : settings_(std::move(settings)), ci_folder_(ci_folder) {}
 
   // Gives the receipts of a full run, for the commit before the first.
-  void start_after(Fingerprints fingerprints, int64_t time);
+  void start_after(const std::shared_ptr<const Map>& map, Fingerprints fingerprints, int64_t time);
 
-  // `fingerprints` is called only if the change reaches a task, since otherwise they are the parent's.
-  void add(ReplayedCommit commit, ChangedPaths changed, const std::function<Fingerprints()>& fingerprints);
+  // Returns the plan by diff. `fingerprints` is not called where they must be the parent's.
+  Plan add(ReplayedCommit commit, const MappedChange& change, const std::function<Fingerprints()>& fingerprints);
 
   Replay finish();
 
  private:
+  void use_map(const std::shared_ptr<const Map>& map);
   Workload push(const std::string& run_id, int64_t time);
   void count_forcing(const Plan& plan, const ChangedPaths& changed);
 
-  const Map& map_;
   Settings settings_;
-  Classifier classifier_;
+  std::string_view ci_folder_;
   Replay replay_;
   std::map<std::string, ForcingPath> forcing_;
-  std::optional<Fingerprints> fingerprints_;
   Receipts receipts_;
   int64_t clock_ = 0;
+
+  std::shared_ptr<const Map> map_;  // The rest is made from it.
+  std::optional<Classifier> classifier_;
+  std::optional<RuleProposer> proposer_;
+  std::optional<Fingerprints> fingerprints_;
+  Workload everything_;
 };
 
 std::string_view name_of(ReplayMode mode);

@@ -12,7 +12,7 @@ namespace ciplan {
 namespace {
 
 constexpr size_t most_periods = 60;
-constexpr size_t most_open_paths = 15;
+constexpr size_t most_open_rows = 8;
 constexpr size_t most_listed = 1000;
 constexpr std::array<std::string_view, 3> strategy_classes = {"all", "diff", "receipts"};
 
@@ -53,11 +53,13 @@ polyline.receipts { stroke-dasharray: 7 5 }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem .6rem; border-bottom: 1px solid var(--line); text-align: left; font-weight: normal;
   white-space: nowrap }
-.n { text-align: right } .part { padding-left: 1.8rem } .wide { white-space: normal; overflow-wrap: anywhere }
+.name { width: 55% } .n { text-align: right } .part { padding-left: 1.8rem } .wide { white-space: normal; overflow-wrap: anywhere }
 .bar { width: 16%; min-width: 50px } .bar span, .bar i { display: block; height: 8px; border-radius: 2px }
 .bar span { background: var(--line) } .bar i { background: var(--colour) }
-small { display: inline-block; width: 3em }
-code { font: 13px ui-monospace, monospace }
+small { display: inline-block; width: 3.4em }
+pre { margin: 0 0 1rem; padding: .5rem .8rem; border-radius: 6px; background: var(--card); overflow-x: auto }
+.scroll + .scroll, details + .scroll { margin-top: 1rem }
+code, pre { font: 13px ui-monospace, monospace }
 summary { margin: .6rem 0; cursor: pointer }
 </style>
 )";
@@ -89,26 +91,47 @@ std::string cards_of(const Replay& replay) {
         name_of(mode), with_commas(count),
         concat(caption, " (", percent_of(static_cast<double>(count), static_cast<double>(replay.commits.size())), ')'));
   };
-  const double all = replay.everything.minutes;
+  const double all = leading_figure(replay, replay.everything);
+  const double saved = std::max(0.0, all - leading_figure(replay, replay.by_diff));
   return concat(
       "<div class=\"cards\">\n",
-      all > 0 ? card("saved", percent_of(std::max(0.0, all - replay.by_diff.minutes), all), "of the minutes saved")
-              : "",
+      all > 0 ? card("saved", percent_of(saved, all), concat("of the ", leading_unit(replay), " saved by diff")) : "",
       mode_card(ReplayMode::full, "ran everything"), mode_card(ReplayMode::selective, "ran a part"),
       mode_card(ReplayMode::nothing, "ran nothing"), "</div>\n");
 }
 
-std::string measures_of(const Map& map, const Replay& replay) {
-  const std::vector<ReplayMeasure> measures = replay_measures(map, replay);
+std::string measure_name_cell(const ReplayMeasure& measure) {
+  return concat(measure.is_part ? "<td class=\"part\">" : "<td>", html_text(measure.name), "</td>");
+}
+
+std::string figure_cell(double value, const std::string& remark) {
+  return number_cell(concat(rounded_minutes(value), "<small>", html_text(remark), "</small>"));
+}
+
+std::string wide_cell(std::string_view text) { return concat("<td class=\"wide\">", html_text(text), "</td>"); }
+
+// The first `open` rows, and the rest folded away.
+std::string folding_table(std::string_view headings, const std::vector<std::string>& rows, size_t open,
+                          std::string_view noun) {
+  const auto part = [&](size_t from, size_t to) {
+    std::string text;
+    for (size_t at = from; at < to; ++at) text += concat("<tr>", rows[at], "</tr>\n");
+    return from < to ? table_of(headings, text) : "";
+  };
+  const size_t listed = std::min(rows.size(), most_listed);
+  if (listed <= open) return part(0, listed);
+  return concat(part(0, open), "<details><summary>", open == 0 ? "The first " : "The next ",
+                amount(listed - open, noun), "</summary>\n", part(open, listed), "</details>\n");
+}
+
+std::string measures_of(const Replay& replay) {
   std::string rows;
-  for (size_t at = 0; at < measures.size(); ++at) {
-    const auto& [name, values] = measures[at];
-    rows += concat(at < overall_measures ? "<tr><td>" : "<tr><td class=\"part\">", html_text(name), "</td>",
-                   number_cell(rounded_minutes(values[0])));
+  for (const ReplayMeasure& measure : replay_measures(replay)) {
+    const std::vector<double>& values = measure.values;
+    rows += concat("<tr>", measure_name_cell(measure), number_cell(rounded_minutes(values[0])));
     for (size_t strategy = 1; strategy < values.size(); ++strategy) {
       const double value = values.at(strategy);
-      rows +=
-          number_cell(concat(rounded_minutes(value), "<small>", html_text(percent_of(value, values[0])), "</small>"));
+      rows += figure_cell(value, percent_of(value, values[0]));
       rows += bar_cell(strategy_classes.at(strategy), value, values[0]);
     }
     rows += "</tr>\n";
@@ -122,14 +145,15 @@ std::string measures_of(const Map& map, const Replay& replay) {
 std::string charts_of(const Replay& replay) {
   const size_t period = (replay.commits.size() + most_periods - 1) / most_periods;
   Chart modes = {"Full, selective and empty plans over time", {}, {}, {}};
-  Chart minutes = {"Minutes of CI, added up over time", {}, {}, {}};
+  const std::string heading = concat("Total ", leading_unit(replay), " over time");
+  Chart totals = {heading, {}, {}, {}};
   std::string mode_keys;
-  std::string minute_keys;
+  std::string total_keys;
   for (size_t at = 0; at < 3; ++at) {
     modes.series.push_back({std::string(name_of(replay_modes.at(at))), {}});
-    minutes.series.push_back({std::string(strategy_classes.at(at)), {}});
+    totals.series.push_back({std::string(strategy_classes.at(at)), {}});
     mode_keys += key_of(modes.series[at].css_class, modes.series[at].css_class);
-    minute_keys += key_of(strategy_classes.at(at), replay_strategies.at(at));
+    total_keys += key_of(strategy_classes.at(at), replay_strategies.at(at));
   }
   std::array<double, 3> sums = {};
   for (size_t first = 0; first < replay.commits.size(); first += period) {
@@ -137,46 +161,99 @@ std::string charts_of(const Replay& replay) {
     std::array<double, 3> counts = {};
     for (const ReplayedCommit& commit : commits) {
       ++counts.at(static_cast<size_t>(commit.mode));
-      sums = {sums[0] + replay.one_full_plan.minutes, sums[1] + commit.by_diff.minutes,
-              sums[2] + commit.by_receipts.minutes};
+      sums = {sums[0] + leading_figure(replay, commit.everything), sums[1] + leading_figure(replay, commit.by_diff),
+              sums[2] + leading_figure(replay, commit.by_receipts)};
     }
     modes.labels.push_back(calendar_date(commits.front().time));
     modes.tips.push_back("From " + modes.labels.back());
-    minutes.tips.push_back("Up to " + calendar_date(commits.back().time));
+    totals.tips.push_back("Up to " + calendar_date(commits.back().time));
     for (size_t at = 0; at < 3; ++at) {
       modes.series[at].values.push_back(counts.at(at));
-      minutes.series[at].values.push_back(sums.at(at));
+      totals.series[at].values.push_back(sums.at(at));
       modes.tips.back() += concat(", ", rounded_minutes(counts.at(at)), ' ', name_of(replay_modes.at(at)));
-      minutes.tips.back() += concat(", ", rounded_minutes(sums.at(at)), ' ', replay_strategies.at(at));
+      totals.tips.back() += concat(", ", rounded_minutes(sums.at(at)), ' ', replay_strategies.at(at));
     }
   }
-  minutes.labels = modes.labels;
-  return concat("<h2>Minutes, added up</h2>\n<p>", minute_keys, "</p>\n", scrolling(rising_lines(minutes)),
+  totals.labels = modes.labels;
+  return concat("<h2>", heading, "</h2>\n<p>", total_keys, "</p>\n", scrolling(rising_lines(totals)),
                 "<h2>Plans over time</h2>\n<p>", mode_keys, "A column is ", amount(period, "commit"), ".</p>\n",
                 scrolling(stacked_columns(modes)));
+}
+
+std::string cost_tables_of(const Replay& replay) {
+  if (replay.costs.rules.empty()) return {};
+  std::string out =
+      "<h2>What costs most, by diff</h2>\n<p>Each plan is shared out among the paths that caused it.</p>\n";
+  for (const CostTable& table : cost_tables(replay)) {
+    const double total = total_cost(replay, table);
+    std::vector<std::string> rows;
+    rows.reserve(table.ranking.size());
+    for (const auto& [name, cost] : table.ranking) {
+      const double figure = leading_figure(replay, cost);
+      rows.push_back(concat(wide_cell(name), number_cell(with_commas(cost.commits)),
+                            figure_cell(figure, percent_of(figure, total)), bar_cell("diff", figure, total)));
+    }
+    out += folding_table(concat(R"(<th class="name">)", table.by, R"(</th><th class="n">commits</th><th class="n">)",
+                                leading_unit(replay), "</th><th></th>"),
+                         rows, most_open_rows, table.by);
+  }
+  return out;
+}
+
+std::string savings_of(const Map& map, const Tuning& tuning) {
+  std::string out = tuning.savings.empty() ? "" : "<h2>What to change</h2>\n";
+  for (const Saving& saving : tuning.savings) {
+    out += concat("<p>", html_text(saving_sentence(tuning.replay, saving)), "</p>\n<pre>");
+    for (const std::string& line : edit_lines(map, saving.edit)) out += concat(html_text(line), '\n');
+    out += "</pre>\n";
+  }
+  return out;
+}
+
+std::string comparison_of(const Map& map, const Tuning& tuning) {
+  if (!tuning.comparison) return {};
+  const Comparison& comparison = *tuning.comparison;
+  std::string rows;
+  for (const ReplayMeasure& measure : compared_measures(tuning.replay, comparison.replay)) {
+    rows += "<tr>" + measure_name_cell(measure);
+    for (size_t at = 0; at < measure.values.size(); at += 2) {
+      rows += number_cell(rounded_minutes(measure.values[at]));
+      rows += figure_cell(measure.values[at + 1], change_between(measure.values[at], measure.values[at + 1]));
+    }
+    rows += "</tr>\n";
+  }
+  std::vector<std::string> skips;
+  skips.reserve(comparison.skips.size());
+  for (size_t back = 1; back <= comparison.skips.size(); ++back) {
+    const Comparison::Skip& skip = comparison.skips[comparison.skips.size() - back];
+    const ReplayedCommit& commit = tuning.replay.commits[skip.commit];
+    skips.push_back(concat("<td><code>", commit.id.substr(0, 7), "</code></td>",
+                           wide_cell(shorten(commit.subject, 120)), wide_cell(join_some(skip.tasks, 12))));
+  }
+  return concat("<h2>Compared with <code>", html_text(comparison.file_name), "</code></h2>\n",
+                table_of(R"(<th></th><th class="n">by diff</th><th class="n">second map</th>)"
+                         R"(<th class="n">with receipts</th><th class="n">second map</th>)",
+                         rows),
+                "<p>", html_text(skips_sentence(map, comparison)), "</p>\n",
+                folding_table("<th>commit</th><th>subject</th><th>skipped</th>", skips, most_open_rows, "commit"));
 }
 
 std::string forcing_paths_of(const Replay& replay) {
   const std::vector<ForcingPath>& paths = replay.forcing_paths;
   if (paths.empty()) return {};
-  const auto table = [&](size_t from, size_t to) {
-    std::string rows;
-    for (const ForcingPath& forcing : std::span(paths).subspan(from, std::min(to, paths.size()) - from)) {
-      rows += concat(
-          "<tr><td class=\"wide\"><code>", html_text(forcing.path), "</code></td><td>", forcing_cause(forcing), "</td>",
-          number_cell(with_commas(forcing.alone)), number_cell(with_commas(forcing.commits)),
-          bar_cell("full", static_cast<double>(forcing.commits), static_cast<double>(paths[0].commits)), "</tr>\n");
-    }
-    return table_of(R"(<th>path</th><th>why</th><th class="n">alone</th><th class="n">commits</th><th></th>)", rows);
-  };
-  std::string out =
-      "<h2>Paths that forced full runs</h2>\n<p>Alone: no other path forced that run, so an owner or a rule for this "
-      "one would have spared it. <code>ciplan explain PATH</code> shows what to write.</p>\n" +
-      table(0, most_open_paths);
-  if (paths.size() <= most_open_paths) return out;
-  return concat(out, "<details><summary>The next ",
-                amount(std::min(paths.size(), most_listed) - most_open_paths, "path"), "</summary>\n",
-                table(most_open_paths, most_listed), "</details>\n");
+  std::vector<std::string> rows;
+  rows.reserve(paths.size());
+  for (const ForcingPath& forcing : paths) {
+    rows.push_back(
+        concat("<td class=\"wide\"><code>", html_text(forcing.path), "</code></td><td>", forcing_cause(forcing),
+               "</td>", number_cell(with_commas(forcing.alone)), number_cell(with_commas(forcing.commits)),
+               bar_cell("full", static_cast<double>(forcing.commits), static_cast<double>(paths[0].commits))));
+  }
+  return "<h2>Paths that forced full runs</h2>\n<p>Alone: no other path forced that run, so an owner or a rule for "
+         "this "
+         "one would have spared it. <code>ciplan explain PATH</code> shows what to write.</p>\n" +
+         folding_table(R"(<th>path</th><th>why</th><th class="n">alone</th><th class="n">commits</th><th></th>)", rows,
+                       0, "path");
 }
 
 std::string commits_of(const Replay& replay) {
@@ -200,13 +277,15 @@ std::string commits_of(const Replay& replay) {
 
 }  // namespace
 
-std::string replay_html(const Map& map, const Replay& replay, const std::string& range) {
+std::string replay_html(const Map& map, const Tuning& tuning, const std::string& range) {
+  const Replay& replay = tuning.replay;
   std::string notes;
-  for (const std::string& note : replay_assumptions(map, replay)) notes += concat("<li>", html_text(note), "</li>\n");
+  for (const std::string& note : replay_assumptions(map, tuning)) notes += concat("<li>", html_text(note), "</li>\n");
   return concat(page_head, "<title>ciplan replay ", html_text(range), "</title>\n</head>\n<body>\n<h1>Replay of ",
                 html_text(range), "</h1>\n<p>", replay_span(replay), ", planned with <code>", html_text(map.file_name),
-                "</code>. A full plan is ", amount(replay.one_full_plan.jobs, "job"), ".</p>\n", cards_of(replay),
-                measures_of(map, replay), charts_of(replay), forcing_paths_of(replay), commits_of(replay),
+                "</code>. A full plan is ", amount(replay.commits.back().everything.jobs, "job"), ".</p>\n",
+                cards_of(replay), measures_of(replay), comparison_of(map, tuning), cost_tables_of(replay),
+                savings_of(map, tuning), charts_of(replay), forcing_paths_of(replay), commits_of(replay),
                 "<h2>What is assumed</h2>\n<ul>\n", notes, "</ul>\n</body>\n</html>\n");
 }
 

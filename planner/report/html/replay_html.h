@@ -3,10 +3,10 @@
 
 #include <string>
 
-#include "engine/explain/replay.h"
+#include "engine/explain/tuning.h"
 
 namespace ciplan {
 
-std::string replay_html(const Map& map, const Replay& replay, const std::string& range);
+std::string replay_html(const Map& map, const Tuning& tuning, const std::string& range);
 
 }  // namespace ciplan

@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "engine/explain/replay.h"
+#include "engine/explain/tuning.h"
 #include "report/terminal/text_page.h"
 
 namespace ciplan {
 
-std::string replay_text(const Map& map, const Replay& replay, const std::string& range, const Screen& screen);
+std::string replay_text(const Map& map, const Tuning& tuning, const std::string& range, const Screen& screen);
 
 }  // namespace ciplan

@@ -1,0 +1,141 @@
+#include "engine/explain/map_edit.h"
+
+#include <algorithm>
+#include <array>
+
+#include "support/paths.h"
+#include "support/text.h"
+
+namespace ciplan {
+namespace {
+
+constexpr std::string_view prose_glob = "**/*.md";
+constexpr std::array<std::string_view, 4> prose_folders = {"doc", "docs", "Doc", "documentation"};
+constexpr std::array<std::string_view, 8> test_folders = {"test",  "tests",   "__tests__", "e2e",
+                                                          "bench", "benches", "examples",  "benchmarks"};
+
+// Empty for a file at the top.
+std::string_view top_folder(std::string_view path) {
+  const size_t slash = path.find('/');
+  return slash == std::string_view::npos ? std::string_view() : path.substr(0, slash);
+}
+
+std::string single_quoted(std::string_view text) { return concat('\'', replace_all(text, "'", "''"), '\''); }
+
+std::optional<MapEdit> rule_for_source(std::string_view below_root, bool takes_tests) {
+  const std::string_view folder = top_folder(below_root);
+  MapEdit edit = {.subject = concat(folder, '/'), .key = "inside"};
+  if (std::ranges::count(prose_folders, folder) != 0) return edit;
+  if (std::ranges::count(test_folders, folder) != 0) {
+    edit.as_tests = true;
+    return takes_tests ? std::optional(edit) : std::nullopt;
+  }
+  edit.subject = prose_glob;
+  return below_root.ends_with(".md") ? std::optional(edit) : std::nullopt;
+}
+
+void sample_every_column(Map& map, Matrix& matrix) {
+  std::set<std::string> columns;
+  for (const RowId row : matrix.rows) {
+    for (const Column& column : flat_columns(map.rows[row].columns)) columns.insert(column.name);
+  }
+  matrix.sample = SampleRule{.cover = {columns.begin(), columns.end()}};
+}
+
+void insert_rule(Map& map, const MapEdit& edit) {
+  Rule rule;
+  if (edit.key == "match") rule.match.add(edit.subject);
+  if (edit.key == "inside") rule.inside.add(edit.subject);
+  if (edit.key == "outside") rule.outside.add(edit.subject);
+  rule.skip_symlinks = edit.subject == prose_glob;
+  rule.effect = edit.as_tests ? Effect{Effect::Kind::classes, {tests_class}} : Effect{Effect::Kind::none};
+  if (!edit.package.empty()) {
+    const auto package = map.package_by_name.find(edit.package);
+    if (package == map.package_by_name.end()) return;
+    rule.packages = {package->second};
+  }
+  Table<RuleId, Rule> rules;
+  if (edit.kind == MapEdit::Kind::first_rule) rules.add(rule);
+  for (const RuleId old : map.rules.ids()) rules.add(std::move(map.rules[old]));
+  if (edit.kind == MapEdit::Kind::last_rule) rules.add(rule);
+  map.rules = std::move(rules);
+}
+
+}  // namespace
+
+RuleProposer::RuleProposer(const Map& map, std::string_view ci_folder)
+    : map_(map), mixed_folders_{"", ci_folder}, takes_tests_(!map.inputs.class_nodes[tests_class].empty()) {
+  for (const Unit& unit : map.units) {
+    if (unit.root) mixed_folders_.insert(top_folder(*unit.root));
+  }
+}
+
+// A rule for what no rule matched goes last, where it overrules nothing that the map's owner has decided.
+std::optional<MapEdit> RuleProposer::propose(std::string_view path, const Verdict& verdict) const {
+  if (verdict.kind == Verdict::Kind::source) {
+    const std::optional<std::string>& root = map_.units[*verdict.owner].root;
+    if (!root || !is_within(path, *root)) return std::nullopt;
+    return rule_for_source(path_below(path, *root), takes_tests_);
+  }
+  if (verdict.effect->kind != Effect::Kind::all) return std::nullopt;
+  if (verdict.kind == Verdict::Kind::rule) return MapEdit{MapEdit::Kind::first_rule, escape_glob(path), "match"};
+  if (verdict.kind != Verdict::Kind::unowned) return std::nullopt;
+  const std::string_view folder = top_folder(path);
+  const std::string glob = mixed_folders_.contains(folder) ? escape_glob(path) : escape_glob(folder) + '/';
+  if (!verdict.owner) return MapEdit{.subject = glob, .key = "outside"};
+  return MapEdit{.subject = glob, .key = "inside", .package = map_.packages[map_.units[*verdict.owner].package].name};
+}
+
+bool could_be_sampled(const Matrix& matrix) {
+  return !matrix.sample && matrix.rows.size() > 1 && matrix.is_for(Event::pull_request) &&
+         (matrix.is_for(Event::push) || matrix.is_for(Event::merge_group));
+}
+
+bool may_alter(const MapEdit& edit, const ChangedPaths& changed) {
+  if (edit.kind == MapEdit::Kind::sample) return true;
+  const Glob at_any_depth("**/" + edit.subject);
+  return std::ranges::any_of(changed, [&](const ChangedPath& path) {
+    return path.is_symlink || path.is_submodule || at_any_depth.matches(path.path);
+  });
+}
+
+Map edited_map(const Map& map, const MapEdit& edit) {
+  Map edited = map;
+  if (edit.kind != MapEdit::Kind::sample) {
+    insert_rule(edited, edit);
+    return edited;
+  }
+  for (const MatrixId matrix : map.matrices.ids()) {
+    if (map.matrices[matrix].name == edit.subject) sample_every_column(edited, edited.matrices[matrix]);
+  }
+  return edited;
+}
+
+std::string edit_condition(const MapEdit& edit) {
+  if (edit.kind == MapEdit::Kind::sample) return concat("some rows of ", edit.subject, " can wait for the merge");
+  const std::string files = concat(edit.subject, edit.key == "inside" && edit.package.empty() ? " in a package" : "");
+  return files + (edit.as_tests ? " can affect only that package's tests" : " cannot affect a planned job");
+}
+
+std::string edit_place(const MapEdit& edit) {
+  if (edit.kind == MapEdit::Kind::sample) return "in that matrix";
+  return edit.kind == MapEdit::Kind::first_rule ? "as the first rule" : "as the last rule";
+}
+
+std::vector<std::string> edit_lines(const Map& map, const MapEdit& edit) {
+  if (edit.kind == MapEdit::Kind::sample) return {"sample: true"};
+  std::vector<std::string> lines;
+  if (!map.document["rules"].is_list() && !map.document["rules"].is_mapping()) {
+    lines.emplace_back("rules:");
+    // To write `rules` ends the built-in one.
+    if (std::ranges::any_of(map.rules, [](const Rule& rule) { return rule.task_key.empty(); }))
+      lines.emplace_back("- {inside: [test/, tests/], as: tests}");
+  }
+  lines.push_back(concat("- {", edit.key, ": ", single_quoted(edit.subject),
+                         edit.package.empty() ? "" : ", packages: " + single_quoted(edit.package),
+                         edit.subject == prose_glob ? ", skip_symlinks: true" : "",
+                         edit.as_tests ? ", as: tests}" : ", run: none}"));
+  return lines;
+}
+
+}  // namespace ciplan
