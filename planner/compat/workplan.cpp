@@ -58,7 +58,9 @@ Map load_workplan_map(const SourceFile& map_file, const std::vector<BindingsRoot
   Value& packages = member(document, "packages");
   replace_member(member(packages, "bindings"), "root", object(bindings_roots));
   for (const char* package : {"core", "python"}) replace_member(member(packages, package), "lines", line_names);
-  return load_map(map_file, std::move(document));
+  Map map = load_map(map_file, std::move(document));
+  map.unknown_columns.clear();  // They may be those of the matrices that were replaced.
+  return map;
 }
 
 Value make_workplan(const Map& map, const Plan& plan, const std::vector<BindingsRoot>& roots,

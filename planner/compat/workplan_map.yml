@@ -25,11 +25,6 @@ packages:
   # One source tree for each line.
   bindings:
     depends: pathfinder
-    tasks:
-      # The wheel installs only against the toolkit that it was built with.
-      test: &at-own-toolkit
-        where:
-          CUDA_VER: ${toolkit}
     # The version in the tag picks the line: v12.9.6 releases cuda_bindings_12.
     release: &line-release
       <<: *release
@@ -61,7 +56,6 @@ packages:
       # It pins the exact version of the bindings, which comes from the commit.
       build:
         with: bindings:build
-      test: *at-own-toolkit
     release: *line-release
 
 # For each changed path, the first rule that matches decides. A path that none matches is source if

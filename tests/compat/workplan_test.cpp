@@ -65,6 +65,15 @@ TEST_CASE("the workplan has the script's bytes, for roots of any name") {
   CHECK(repo.read("summary").ends_with("    \"pathfinder\": \"artifact\"\n  }\n}\n```\n"));
 }
 
+TEST_CASE("the workplan warns of nothing, with its own map or with the shipped one") {
+  const BindingsRepo repo("README.md");
+  CHECK(repo.ciplan({"workplan"}).err.empty());
+  const Outcome shipped = repo.ciplan({"workplan", "--config", CIPLAN_SOURCE_DIR "/config/cuda-python.yml",
+                                       "--versions", CIPLAN_SOURCE_DIR "/examples/cuda-python/ci/versions.yml"});
+  CHECK(shipped.err.empty());
+  CHECK(shipped.exit == 0);
+}
+
 TEST_CASE("one system's test tooling runs only that system") {
   CHECK(json_text(BindingsRepo("ci/tools/install_gpu_driver.ps1").workplan()["jobs"]["platforms"]) ==
         R"({"linux":false,"windows":true})");
