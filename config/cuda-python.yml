@@ -1,25 +1,31 @@
 # yaml-language-server: $schema=../schemas/map.schema.json
 #
 # The map of NVIDIA/cuda-python, with its 12.9 and 13.x bindings side by side on main.
-# `ciplan workplan` carries a copy, and takes the lines and the bindings' roots from ci/versions.yml.
+# docs/cuda-python.md gives the reasons for it, and what it saves.
 version: 1
 
-# A line's `vars` become fields of its jobs. Its `where` keeps its tasks to the rows that suit it;
-# a row without one of these columns is not held to it.
+# copy-pr-bot pushes each pull request here, once it may use the GPU runners.
+pull_request_branches: "pull-request/{number}"
+
+overrides:
+  - {title: "[no-ci]", skip: all}
+  - {title: "[doc-only]", skip: ["*", "!docs"]}
+
+# A toolkit and a status are typed once, in ci/versions.yml. A line's `vars` become fields of its jobs.
+# Its `where` keeps its tasks to the rows that suit it; a row without one of these columns is not held to it.
 lines:
-  cu12:
-    status: maintenance
-    series: "12.9"
+  cu12: &line
+    from: {file: ci/versions.yml, key: cuda.bindings.package_roots.cuda_bindings_12}
+    status: ${release_status}
+    series: ${toolkit_version:2}
     vars:
-      toolkit: "12.9.1"
+      toolkit: ${toolkit_version}
     where:
       CUDA_VER: "12.*"
       platform: [linux-64, linux-aarch64, win-64] # CUDA 12 has no Windows on Arm.
   cu13:
-    status: current
-    series: "13.4"
-    vars:
-      toolkit: "13.4.2"
+    <<: *line
+    from: {file: ci/versions.yml, key: cuda.bindings.package_roots.cuda_bindings}
     where:
       CUDA_VER: "13.*"
 
@@ -29,9 +35,18 @@ tasks:
   build:
     needs: build_deps:build
   test:
-    needs: [build, deps:build]
+    needs: [build, deps:build, compile-tests]
   sdist:
     inputs: [source, build_deps:source]
+
+repo_tasks:
+  # The API reference imports the current line's wheels.
+  docs:
+    always: true
+    needs: [pathfinder:build, bindings:build@cu13, core:build@cu13, python:build@cu13]
+  # Other projects' tests, and rare GPUs. A row's ENV.MODE says which.
+  nightly:
+    needs: build
 
 packages:
   # Pure Python, the same for both lines, and beneath everything else.
@@ -54,6 +69,10 @@ packages:
       test: &at-own-toolkit
         where:
           CUDA_VER: ${toolkit}
+      # The build job compiles these tests for the GPU jobs. No wheel depends on them.
+      compile-tests: &compile-tests
+        inputs: compiled-tests
+        needs: [build, deps:build]
       # Compares the Cython ABI of the new wheel with that of the last release.
       abi-check:
         inputs: source
@@ -74,6 +93,7 @@ packages:
       # The two compiled halves are merged into a single wheel, so neither is built alone.
       build:
         with: build@*
+      compile-tests: *compile-tests
       api-check:
         inputs: source
     release:
@@ -87,7 +107,7 @@ packages:
     lines: [cu12, cu13]
     depends:
       bindings: build
-      core: test
+      core: runtime
     tasks:
       # It pins the exact version of the bindings, which comes from the commit.
       build:
@@ -98,30 +118,58 @@ packages:
 # For each changed path, the first rule that matches decides. A path that none matches is source if
 # a package owns it, and runs everything if none does.
 rules:
-  # Tooling that only one system's tests use.
+  # CI files that no planned job reads: the other workflows, and their tools.
   - match:
-      - .github/workflows/test-wheel-linux.yml
-      - ci/tools/guess_latest.sh
-      - ci/tools/install_gpu_driver.sh
-      - ci/tools/setup-sanitizer
-    run: [test]
+      - .github/workflows/{backport,bandit,ci-pixi-source-test,cleanup-pr-previews,codeql,coverage,triagelabel}.yml
+      - .github/workflows/{pr-*,release*}.yml
+      - ci/tools/{check_release_notes.py,download-wheels,run_pytest_with_stack.py,validate-release-wheels}
+      - ci/tools/tests/
+      - ci/cleanup-pr-previews
+      - ci/*.{md,svg}
+    run: none
+
+  # CI files that one kind of job reads.
+  - match: [.github/workflows/build-docs.yml, ".github/actions/{doc_preview,get_pr_number}/"]
+    run: [docs]
+  - match: .github/workflows/ci-nightly.yml
+    run: [nightly]
+  - match: .github/workflows/test-sdist-*.yml
+    run: [sdist]
+  - match: ci/tools/merge_cuda_core_wheels.py
+    run: [core:build]
+  - match: toolshed/check_cython_abi.py
+    run: [abi-check]
+  - match:
+      - .github/workflows/test-wheel-*.yml
+      - ci/tools/run-tests
+      - conftest.py
+      - pytest.ini
+      - cuda_python_test_helpers/
+    run: [test, nightly]
+  - match: benchmarks/cuda_bindings/
+    run: [bindings:test]
+
+  # These act on only some rows of one system, which a sample may lack. With a `where`, no row is deferred.
+  - match: ci/tools/{guess_latest.sh,install_gpu_driver.sh,setup-sanitizer}
+    run: [test, nightly]
     where: {os: linux}
-  - match:
-      - .github/workflows/test-wheel-windows.yml
-      - ci/tools/configure_driver_mode.ps1
-      - ci/tools/install_gpu_driver.ps1
-    run: [test]
+  - match: ci/tools/{configure_driver_mode,install_gpu_driver}.ps1
+    run: [test, nightly]
     where: {os: windows}
 
-  # The rest of CI can alter any job. Issue templates, agents' notes and developers' environments cannot.
-  - match: [ci/, ".github/{actions,workflows}/"]
+  # The rest of CI can alter any job, and so can what git makes of a checkout.
+  # Issue templates, agents' notes and developers' environments cannot.
+  - match: [ci/, ".github/{actions,workflows}/", .gitattributes, .git_archival.txt]
     run: all
   - match: [.github/, "**/{AGENTS,CLAUDE}.md", "**/pixi.{lock,toml}"]
     run: none
 
-  # Within a package.
+  # Within a package. The docs job runs on any change, so it needs no rule.
   - inside: docs/
     run: none
+  - inside: "tests/{cython,test_binaries}/"
+    packages: [bindings, core]
+    as: compiled-tests
   - inside: ["**/{test,tests}/", examples/]
     as: tests
   - inside: pytest.ini
@@ -133,11 +181,9 @@ rules:
     run: none
 
   # Outside every package.
-  - outside: "**/{test,tests}/"
-    run: [test]
   - outside:
       - "**/*.{md,svg}"
-      - .agents/
+      - benchmarks/
       - toolshed/
       - .coveragerc
       - .gitignore
@@ -148,13 +194,15 @@ rules:
       - greptile.json
       - ruff.toml
     run: none
-  - outside: [benchmarks/, cuda_python_test_helpers/]
-    run: [test]
 
 matrices:
-  # One job builds all the wheels of a platform and a Python, in dependency order.
+  # One wheel serves every platform and Python.
+  build-pure:
+    tasks: pathfinder:build
+
+  # One job builds all the other wheels of a platform and a Python, in dependency order.
   build:
-    tasks: build
+    tasks: [build, compile-tests, "!pathfinder:build"]
     per: row
     axes:
       platform: [linux-64, linux-aarch64, win-64, win-arm64]
@@ -163,16 +211,30 @@ matrices:
       - {platform: win-arm64, python: "3.10"}
 
   # The GPU rows stay in the file where the project keeps them. `os` is for the two rules above.
+  # A pull request runs a few rows that show every value of these columns, and main runs them all.
   test-linux:
     tasks: test
     per: line
     axes: {os: linux}
     rows: {file: ci/test-matrix.yml, key: linux.pull-request}
+    sample: {cover: [ARCH, PY_VER, CUDA_VER, LOCAL_CTK]}
   test-windows:
     tasks: test
     per: line
     axes: {os: windows}
     rows: {file: ci/test-matrix.yml, key: windows.pull-request}
+    sample: {cover: [ARCH, PY_VER, CUDA_VER, LOCAL_CTK, DRIVER_MODE]}
+
+  nightly-linux:
+    tasks: nightly
+    events: [schedule, manual]
+    axes: {os: linux}
+    rows: {file: ci/test-matrix.yml, key: linux.nightly}
+  nightly-windows:
+    tasks: nightly
+    events: [schedule, manual]
+    axes: {os: windows}
+    rows: {file: ci/test-matrix.yml, key: windows.nightly}
 
   sdist:
     tasks: sdist

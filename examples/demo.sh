@@ -7,6 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 # The user's hooks, signing and templates have no place in a throwaway repository.
 export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
+export COLUMNS=${COLUMNS:-100} # Room for a column to each task.
 "$(dirname "$0")/cuda-python/make-repo.sh" "$scratch/cuda-python"
 cd "$scratch/cuda-python"
 
@@ -26,7 +27,7 @@ edit_on_a_branch() {
 edit_on_a_branch "A change to the 12.9 bindings only" cuda_bindings_12/cuda/bindings/__init__.py
 show
 echo
-show explain python:test@cu12
+show explain core:build@cu13
 
 edit_on_a_branch "A change to tests only" cuda_core/tests/test_core.py
 show

@@ -24,6 +24,7 @@ package cuda_pathfinder pathfinder 1.4.0
 package cuda_bindings_12 bindings 12.9.6
 package cuda_bindings bindings 13.4.0
 package cuda_core core 1.0.0
+for root in cuda_bindings_12 cuda_bindings cuda_core; do write "$root/tests/cython/test_api.pyx" "cimport cuda.bindings"; done
 write cuda_python/setup.py 'NAME = "cuda-python"'
 write cuda_python/docs/source/release/12.9.6-notes.rst "What is new in 12.9.6."
 write cuda_python/docs/source/release/13.4.0-notes.rst "What is new in 13.4.0."

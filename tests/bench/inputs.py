@@ -35,11 +35,13 @@ def cuda_python(folder: Path) -> None:
             for row in range(count):
                 toolkit = ("12.9.1", "13.0.2", "13.4.2")[row % 3]
                 extra = ", ENV: { MODE: 'nightly', TORCH_VER: '2.9.1', TORCH_CUDA: 'cu130' }" if key == "nightly" else ""
+                mode = f", DRIVER_MODE: '{('TCC', 'MCDM', 'WDDM')[row // 2 % 3]}'" if system == "windows" else ""
                 rows += (
                     f"    - {{ ARCH: 'amd64', PY_VER: '3.{10 + row // 3}', CUDA_VER: '{toolkit}', LOCAL_CTK: '{row % 2}', "
-                    f"GPU: 'l4',         GPU_COUNT: '1', DRIVER: 'latest'{extra} }}\n"
+                    f"GPU: 'l4',         GPU_COUNT: '1', DRIVER: 'latest'{mode}{extra} }}\n"
                 )
     files = {"ciplan.yml": (PROJECT / "config/cuda-python.yml").read_text(), "ci/test-matrix.yml": rows, "README.md": "top"}
+    files["ci/versions.yml"] = (PROJECT / "examples/cuda-python/ci/versions.yml").read_text()
     for root in ("cuda_pathfinder", "cuda_bindings_12", "cuda_bindings", "cuda_core", "cuda_python"):
         files |= {f"{root}/README.md": LINK + "../README.md", f"{root}/CLAUDE.md": LINK + "README.md"}
         for number in range(210):

@@ -1,4 +1,4 @@
-# Read by `ciplan workplan` only. The map has its own `lines`.
+# The map's `lines` take their toolkit and status from here.
 schema_version: 2
 cuda:
   bindings:

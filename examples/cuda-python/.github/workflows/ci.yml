@@ -2,10 +2,8 @@
 # in .github/actions/run-tasks are placeholders, and the tests would run on GPU runners.
 name: CI
 on:
-  pull_request:
-  merge_group:
   push:
-    branches: [main]
+    branches: [main, "pull-request/[0-9]+"] # A bot pushes each pull request.
     tags: ["v*", "cuda-core-v*", "cuda-pathfinder-v*"]
   schedule:
     - cron: "17 3 * * *"
@@ -13,6 +11,7 @@ on:
 permissions:
   contents: read
   actions: read # To download the wheels of earlier runs.
+  pull-requests: read # To look up the target and the title of the bot's pull request.
 
 jobs:
   plan:
@@ -28,9 +27,29 @@ jobs:
       - id: ciplan
         uses: OWNER/ciplan@v0 # Replace OWNER, here and below, with the account that holds your copy of ciplan.
 
-  build:
+  build-pure:
     needs: plan
-    if: fromJSON(needs.plan.outputs.run).build
+    if: fromJSON(needs.plan.outputs.run).build-pure
+    name: ${{ matrix.name }}
+    runs-on: ubuntu-latest
+    strategy:
+      matrix: ${{ fromJSON(needs.plan.outputs.matrices).build-pure }}
+    steps:
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/run-tasks
+        with:
+          tasks: ${{ join(matrix.tasks, ' ') }}
+      - uses: actions/upload-artifact@v6
+        with:
+          name: wheels-pure
+          path: built
+          overwrite: true
+          retention-days: 14 # Longer than a receipt lasts.
+
+  # A job that it needs is skipped when its wheels are reused, and a plain `if` would then skip this one too.
+  build:
+    needs: [plan, build-pure]
+    if: ${{ !failure() && !cancelled() && fromJSON(needs.plan.outputs.run).build }}
     name: ${{ matrix.name }}
     runs-on: >-
       ${{ fromJSON('{"linux-64": "ubuntu-latest", "linux-aarch64": "ubuntu-24.04-arm",
@@ -50,11 +69,10 @@ jobs:
           name: wheels-${{ matrix.platform }}-${{ matrix.python }}
           path: built
           overwrite: true
-          retention-days: 14 # Longer than a receipt lasts.
+          retention-days: 14
 
-  # `build` is skipped when every wheel is reused, and a plain `if` would then skip these jobs too.
   test-linux:
-    needs: [plan, build]
+    needs: [plan, build-pure, build]
     if: ${{ !failure() && !cancelled() && fromJSON(needs.plan.outputs.run).test-linux }}
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.ARCH == 'arm64' && 'ubuntu-24.04-arm' || 'ubuntu-latest' }}
@@ -70,7 +88,7 @@ jobs:
           wheels: wheels-linux-${{ matrix.ARCH == 'arm64' && 'aarch64' || '64' }}-${{ matrix.PY_VER }}
 
   test-windows:
-    needs: [plan, build]
+    needs: [plan, build-pure, build]
     if: ${{ !failure() && !cancelled() && fromJSON(needs.plan.outputs.run).test-windows }}
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.ARCH == 'arm64' && 'windows-11-arm' || 'windows-latest' }}
@@ -85,8 +103,55 @@ jobs:
           sources: ${{ needs.plan.outputs.sources }}
           wheels: wheels-win-${{ matrix.ARCH == 'arm64' && 'arm64' || '64' }}-${{ matrix.PY_VER }}
 
+  nightly-linux:
+    needs: [plan, build-pure, build]
+    if: ${{ !failure() && !cancelled() && fromJSON(needs.plan.outputs.run).nightly-linux }}
+    name: ${{ matrix.name }}
+    runs-on: ${{ matrix.ARCH == 'arm64' && 'ubuntu-24.04-arm' || 'ubuntu-latest' }}
+    strategy:
+      fail-fast: false
+      matrix: ${{ fromJSON(needs.plan.outputs.matrices).nightly-linux }}
+    steps:
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/run-tasks
+        with:
+          tasks: ${{ join(matrix.tasks, ' ') }}
+          sources: ${{ needs.plan.outputs.sources }}
+          wheels: wheels-linux-${{ matrix.ARCH == 'arm64' && 'aarch64' || '64' }}-${{ matrix.PY_VER }}
+
+  nightly-windows:
+    needs: [plan, build-pure, build]
+    if: ${{ !failure() && !cancelled() && fromJSON(needs.plan.outputs.run).nightly-windows }}
+    name: ${{ matrix.name }}
+    runs-on: ${{ matrix.ARCH == 'arm64' && 'windows-11-arm' || 'windows-latest' }}
+    strategy:
+      fail-fast: false
+      matrix: ${{ fromJSON(needs.plan.outputs.matrices).nightly-windows }}
+    steps:
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/run-tasks
+        with:
+          tasks: ${{ join(matrix.tasks, ' ') }}
+          sources: ${{ needs.plan.outputs.sources }}
+          wheels: wheels-win-${{ matrix.ARCH == 'arm64' && 'arm64' || '64' }}-${{ matrix.PY_VER }}
+
+  docs:
+    needs: [plan, build-pure, build]
+    if: ${{ !failure() && !cancelled() && fromJSON(needs.plan.outputs.run).docs }}
+    name: ${{ matrix.name }}
+    runs-on: ubuntu-latest
+    strategy:
+      matrix: ${{ fromJSON(needs.plan.outputs.matrices).docs }}
+    steps:
+      - uses: actions/checkout@v6
+      - uses: ./.github/actions/run-tasks
+        with:
+          tasks: ${{ join(matrix.tasks, ' ') }}
+          sources: ${{ needs.plan.outputs.sources }}
+          wheels: wheels-linux-64-3.13
+
   abi-check:
-    needs: [plan, build]
+    needs: [plan, build-pure, build]
     if: ${{ !failure() && !cancelled() && fromJSON(needs.plan.outputs.run).abi-check }}
     name: ${{ matrix.name }}
     runs-on: ubuntu-latest
@@ -127,13 +192,15 @@ jobs:
           tasks: ${{ join(matrix.tasks, ' ') }}
 
   gate: # Make this the one required check.
-    needs: [plan, build, test-linux, test-windows, abi-check, sdist, api-check]
+    needs:
+      [plan, build-pure, build, test-linux, test-windows, nightly-linux, nightly-windows, docs, abi-check, sdist, api-check]
     if: always()
     runs-on: ubuntu-latest
     steps:
       - uses: OWNER/ciplan@v0
         with:
           gate: ${{ toJSON(needs) }}
+          allow-reduced: true # [no-ci] and [doc-only] may merge. Main then runs what they skipped.
           required-outputs: |
             plan.mode
             plan.releases

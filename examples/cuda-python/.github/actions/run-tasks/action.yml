@@ -21,6 +21,12 @@ runs:
         pattern: ${{ inputs.wheels }}
         merge-multiple: true
         path: wheels
+    - if: inputs.wheels != ''
+      uses: actions/download-artifact@v7
+      with:
+        pattern: wheels-pure
+        merge-multiple: true
+        path: wheels
     - shell: bash
       run: bash "$GITHUB_ACTION_PATH/run-tasks.sh"
       env:
