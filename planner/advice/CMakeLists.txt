@@ -4,6 +4,7 @@ ciplan_folder(advice
     check/audit.cpp
     check/coverage.cpp
     check/lint.cpp
+    check/lint_deferred.cpp
     check/lint_globs.cpp
     init/first_map.cpp
     init/known_files.cpp

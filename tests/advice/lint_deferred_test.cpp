@@ -1,0 +1,28 @@
+#include "advice/check/lint_deferred.h"
+
+#include <doctest/doctest.h>
+
+#include "helpers/manifests.h"
+#include "helpers/maps.h"
+
+namespace ciplan::testing {
+
+TEST_CASE("a sample needs a workflow that runs the rows that it defers") {
+  const auto warns = [](const std::string& on, const std::string& events = "") {
+    const Map map =
+        map_of(concat("packages: {a: }\nmatrices: {build: , test: {axes: {os: [a, b]}, sample: true", events, "}}"));
+    const Files workflows = {
+        {".github/workflows/ci.yml", concat("on: ", on, "\njobs: {plan: {steps: [uses: o/ciplan@v0]}}")},
+        {".github/workflows/other.yml", "on: [push, merge_group]"}};
+    return !lint_deferred(map, tree_of(workflows), "main").empty();
+  };
+  for (const char* on : {"push", "[pull_request, merge_group]", "{push: }", "{push: {branches: ['**']}}",
+                         "{push: {branches: main, tags: v*}}", "{push: {branches-ignore: [wip/*]}}"})
+    CHECK_MESSAGE(!warns(on), on);
+  for (const char* on : {"pull_request", "{push: {branches: ['pull-request/[0-9]+']}}", "{push: {tags: v*}}",
+                         "{push: {branches-ignore: main}}"})
+    CHECK_MESSAGE(warns(on), on);
+  CHECK(warns("push", ", events: [pull_request, merge_group]"));
+}
+
+}  // namespace ciplan::testing
