@@ -13,10 +13,14 @@ ciplan_folder(app
     replay.cpp
     steps/changes.cpp
     steps/checkout.cpp
+    steps/discovery.cpp
     steps/given_paths.cpp
     steps/local_plan.cpp
+    steps/lockfiles.cpp
+    steps/manifests.cpp
     steps/planning.cpp
     steps/receipts_files.cpp
+    steps/snapshot.cpp
     steps/sources.cpp
     steps/tags.cpp
 )

@@ -23,6 +23,7 @@ ciplan_folder(engine
     plan/plan.cpp
     plan/reason.cpp
     plan/receipts.cpp
+    plan/rediscovery.cpp
     plan/sample.cpp
     plan/selection.cpp
     plan/settle.cpp

@@ -1,8 +1,10 @@
 ciplan_folder(map
   USES formats
   SOURCES
+    load/discover.cpp
     load/file_parts.cpp
     load/filters.cpp
+    load/found_edges.cpp
     load/globs.cpp
     load/lines.cpp
     load/lists.cpp

@@ -4,7 +4,9 @@
 
 namespace ciplan {
 
-std::string Map::locate(Place place) const { return place.line == 0 ? file_name : concat(file_name, ':', place.line); }
+std::string Map::locate(Place place) const {
+  return place.line == 0 || is_default ? file_name : concat(file_name, ':', place.line);
+}
 
 std::vector<Problem> Map::warnings_given(const Settings& settings) const {
   std::vector<Problem> all = warnings;

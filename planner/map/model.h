@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -99,6 +100,8 @@ struct Package {
   Place place = {};
   Place extra_paths_place = {};
   Place shared_place = {};
+  bool is_discovered = false;
+  std::string manager_name = {};  // What its package manager calls it. Empty if that is not known.
 };
 
 // A package on one line, or a package without lines. A retired unit has no tasks and no dependencies.
@@ -152,10 +155,15 @@ struct Rule {
   std::vector<PackageId> packages;  // Empty means any owner, or none.
   bool skip_symlinks = false;
   Effect effect;
-  Place place;  // Line 0 for the rule that a map without `rules` gets.
+  Place place;  // Line 0 for one that the map does not hold.
 
   // "paths" or "always" if it stands for that key of its tasks. It is then matched apart from the others.
   std::string_view task_key = {};
+
+  // For a rule that discovery gives: the path also counts as these packages' files, whoever owns it.
+  std::vector<PackageId> readers = {};
+
+  [[nodiscard]] bool is_built_in() const { return place.line == 0; }
 };
 
 struct Row {
@@ -227,6 +235,28 @@ struct Relation {
   }
 };
 
+// A file that counts by what discovery reads from it for each package, and not by its bytes.
+struct ResolvedFile {
+  enum class Kind : uint8_t {
+    graph,
+    lockfile,
+    manifest,  // Of a workspace: the lockfile records parts of it.
+  };
+
+  struct Reader {
+    PackageId package;
+    bool is_member = false;      // Otherwise all of the file concerns it.
+    std::string directory = {};  // These two find a member in a lockfile.
+    std::string name = {};
+  };
+
+  Kind kind;
+  std::string path;
+  std::vector<Reader> readers = {};
+};
+
+struct MapOrigin;
+
 struct Map {
   std::string file_name;
   Value document;  // As parsed, for fingerprints: comments and layout play no part.
@@ -261,6 +291,12 @@ struct Map {
   GlobList branches;                                                         // Empty means the default branch.
   std::optional<std::pair<std::string, std::string>> pull_request_branches;  // Before and after the number.
   uint32_t receipt_days = 7;
+
+  // With `discover`, the packages are those of one commit, and the map holds for that commit alone.
+  bool discovers = false;
+  bool is_default = false;  // The repository has no map, and this one stands in for it.
+  std::map<std::string, ResolvedFile, std::less<>> resolved_files;
+  std::shared_ptr<const MapOrigin> origin;  // Set by the caller, to load it again for another commit.
 
   // The files that the map reads, to which the caller adds the map's own path. A change to one selects everything.
   std::vector<std::string> own_files;

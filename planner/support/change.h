@@ -25,6 +25,18 @@ enum class FileMode : uint16_t {
   submodule = 0160000,
 };
 
+// Where packages are discovered: something that a change does, and that only a look at the base can show.
+struct Consequence {
+  enum class Kind : uint8_t { files, task, rule, unowned, everything };
+
+  Kind kind = Kind::everything;
+  uint32_t index = 0;  // In the head's map: the unit whose files changed, the task or the rule.
+  uint32_t file_class = 0;
+  std::string cause = {};  // "zod 3.1 to 3.2 in pnpm-lock.yaml"
+
+  friend auto operator<=>(const Consequence&, const Consequence&) = default;
+};
+
 struct ChangedPath {
   std::string path;
   // What the path is in the base or in the head. Two are set when its type changed.
@@ -35,11 +47,21 @@ struct ChangedPath {
   std::string through = {};
   // For a symlink that git lists: the trees that it was compared with, where its former target is followed.
   std::vector<ObjectId> base_trees = {};
+  std::vector<Consequence> consequences = {};
+  bool is_gone = false;      // It was deleted, and the head's roots and rules no longer say what it was.
+  bool is_compared = false;  // What discovery reads from it was compared with the base.
 
   friend bool operator==(const ChangedPath&, const ChangedPath&) = default;
 };
 
 using ChangedPaths = std::vector<ChangedPath>;
+
+// One entry of a list of all the files of a commit, or of the work tree, where it has no id.
+struct ListedFile {
+  std::string path;
+  FileMode mode = FileMode::file;
+  ObjectId id = {};
+};
 
 // Anything in a commit but a directory. The views last only for the call that is given them.
 struct TrackedFile {

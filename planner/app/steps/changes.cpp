@@ -1,5 +1,6 @@
 #include "app/steps/changes.h"
 
+#include "app/steps/discovery.h"
 #include "git/history/diff.h"
 #include "git/history/merge_base.h"
 #include "git/worktree/work_tree.h"
@@ -32,6 +33,12 @@ void Lack::add(const Lack& more) {
   histories.insert(more.histories.begin(), more.histories.end());
   objects.insert(more.objects.begin(), more.objects.end());
   tags = tags || more.tags;
+}
+
+void Lack::add_absent(const git::NotFetched& absent) {
+  objects.insert(absent.id());
+  if (const auto* files = dynamic_cast<const FilesNotFetched*>(&absent))
+    objects.insert(files->ids().begin(), files->ids().end());
 }
 
 void Lack::add_targets(const git::Symlinks& links) {
@@ -86,10 +93,13 @@ Change find_change(const Checkout& checkout, const Map& map, const Base& base, c
     if (change.paths.empty()) return change;
     add_links(on_disk ? git::Symlinks::find_in_work_tree(repository, map.where_links()) : checkout.symlinks(map, head),
               change);
+    if (!map.discovers) return change;
+    Snapshot head_files = on_disk ? Snapshot(checkout) : Snapshot(repository, head.tree);
+    compare_discovery(repository, map, head_files, change);
   } catch (const git::NotFetched& absent) {
     change.paths.clear();
     change.unknown = absent.problems().front();
-    change.lack.objects.insert(absent.id());
+    change.lack.add_absent(absent);
   }
   return change;
 }

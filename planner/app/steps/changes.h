@@ -29,6 +29,7 @@ struct Lack {
   std::string pull_request = {};  // The number of one whose record is wanted.
 
   void add(const Lack& more);
+  void add_absent(const git::NotFetched& absent);  // With all the other files that discovery lacked.
   void add_targets(const git::Symlinks& links);
   [[nodiscard]] bool empty() const;
 };
@@ -45,7 +46,8 @@ struct Change {
 // id, and a merge base that cannot be proved are `unknown`.
 Change find_bases(const Checkout& checkout, const Base& base, const git::Commit& head);
 
-// With its paths, and the symlinks that lead to them.
+// With its paths, and the symlinks that lead to them. A map with `discover` must be that of the head's files, and the
+// paths then hold the consequences of what is discovered differently in the base.
 Change find_change(const Checkout& checkout, const Map& map, const Base& base, const git::Commit& head,
                    HeadFiles files = HeadFiles::committed);
 

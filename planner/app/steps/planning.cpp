@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/steps/lockfiles.h"
 #include "app/steps/receipts_files.h"
 #include "map/selector.h"
 #include "support/text.h"
@@ -106,6 +107,8 @@ Fingerprints fingerprints_of(const git::Repository& repository, const Map& map, 
                              const Settings& settings) {
   FingerprintBuilder builder(map);
   git::walk_files_and_targets(repository, tree, map.where_links(), [&](const TrackedFile& file) { builder.add(file); });
+  Snapshot snapshot(repository, tree);
+  add_lockfiles(map, snapshot, builder);
   return builder.finish(settings);
 }
 

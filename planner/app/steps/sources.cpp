@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 
+#include "app/steps/discovery.h"
 #include "formats/yaml.h"
 #include "map/limits.h"
 #include "map/load/load.h"
@@ -30,7 +31,7 @@ class MapFiles {
     return read_yaml_file(file);
   }
 
-  SourceFile find_map() {
+  std::optional<SourceFile> find_map() {
     std::vector<SourceFile> found;
     for (const std::string& location : map_locations()) {
       if (std::optional<SourceFile> file = read(location)) found.push_back(std::move(*file));
@@ -49,10 +50,7 @@ class MapFiles {
                     concat("commit it, or pass --config ", location));
       }
     }
-    throw Error(Exit::bad_input,
-                commit_ ? concat("the commit ", commit_->id.hex().substr(0, 12), " has no ciplan.yml")
-                        : "there is no ciplan.yml here",
-                "run 'ciplan init' to write one, or pass --config FILE");
+    return std::nullopt;
   }
 
   const ParsedFile* rows_file(const std::string& path) {
@@ -111,6 +109,26 @@ std::string read_work_source(const git::Repository& repository, const std::strin
   throw Error(Exit::bad_input, concat(in_quotes(path), " does not lead to a file"));
 }
 
+// Where it finds no package, the mistake to report is that there is no map.
+Map default_map(const Checkout& checkout, const std::optional<git::Commit>& commit, Snapshot& snapshot) {
+  const std::string absent = commit ? concat("the commit ", commit->id.hex().substr(0, 12), " has no ciplan.yml")
+                                    : "there is no ciplan.yml here";
+  const SourceFile source = {"the default map", "version: 1\ndiscover: true\n"};
+  std::optional<Map> map;
+  try {
+    if (checkout.has_repository()) map = load_discovering(source, {}, snapshot);
+  } catch (const Error& error) {
+    if (error.exit() != Exit::bad_input) throw;
+  }
+  if (!map) throw Error(Exit::bad_input, absent, "run 'ciplan init' to write one, or pass --config FILE");
+  map->is_default = true;
+  map->own_files = map_locations();  // To delete the map changes the plan too.
+  map->warnings.insert(map->warnings.begin(),
+                       {"there is no ciplan.yml, so the packages are read from the manifests, with the default rules",
+                        "'ciplan init' writes a map, and adds what source files import from other packages"});
+  return std::move(*map);
+}
+
 }  // namespace
 
 const std::vector<std::string>& map_locations() {
@@ -122,12 +140,30 @@ const std::vector<std::string>& map_locations() {
 Map read_map(const Checkout& checkout, const std::optional<git::Commit>& commit) {
   MapFiles files(checkout, commit);
   const std::optional<std::string>& given = checkout.location().map_file;
-  const SourceFile source = given ? files.read_config(*given) : files.find_map();
-  Map map = load_map(source, [&](const std::string& path) { return files.rows_file(path); });
+  const std::optional<SourceFile> source = given ? files.read_config(*given) : files.find_map();
+  Snapshot snapshot = commit ? Snapshot(checkout.repository(), commit->tree) : Snapshot(checkout);
+  if (!source) return default_map(checkout, commit, snapshot);
+  Map map = load_discovering(*source, [&](const std::string& path) { return files.rows_file(path); }, snapshot);
   for (const std::string& path : files.paths()) {
     if (std::ranges::count(map.own_files, path) == 0) map.own_files.push_back(path);
   }
   return map;
+}
+
+Map map_at(const git::Repository& repository, const Map& map, const ObjectId& tree) {
+  if (!map.discovers) return map;
+  const MapOrigin& origin = *map.origin;
+  std::vector<std::string> later_packages;
+  for (const Package& package : map.packages) {
+    if (package.is_discovered) later_packages.push_back(package.name);
+  }
+  Snapshot snapshot(repository, tree);
+  Map other = load_discovering(
+      origin.source, [&](const std::string& path) { return &origin.rows_files.at(path); }, snapshot,
+      std::move(later_packages));
+  other.own_files = map.own_files;
+  other.is_default = map.is_default;
+  return other;
 }
 
 Map read_local_map(const Checkout& checkout) {

@@ -14,9 +14,14 @@ namespace ciplan::app {
 // Where a map is looked for, from the top.
 const std::vector<std::string>& map_locations();
 
-// The location's map file, or else the commit's map. Rows files come from the commit. Without a commit, everything is
-// read from disk.
+// The location's map file, or else the commit's map, or else the default one. Rows files and discovered packages come
+// from the commit. Without a commit, everything is read from disk.
 Map read_map(const Checkout& checkout, const std::optional<git::Commit>& commit);
+
+// The same text and rows, with the packages of another commit. The map may name packages that this commit lacks, which
+// are then retired. A map without `discover` is the same for every commit. Throws an Error (bad input) where the
+// commit cannot give a map, as when it lacks a graph file.
+Map map_at(const git::Repository& repository, const Map& map, const ObjectId& tree);
 
 // The map of `local_files`.
 Map read_local_map(const Checkout& checkout);

@@ -84,15 +84,22 @@ const ChangedPath& Explainer::changed_path(const std::string& path) const {
 }
 
 // Of the path's verdicts, only the one that the reason came from.
-Steps Explainer::path_steps(const Reason& reason, std::optional<UnitId> owner) {
+Steps Explainer::path_steps(const Reason& reason, const ChainLink* first) {
+  const std::optional<TaskId> first_task = first == nullptr ? std::nullopt : first->task;
+  const std::optional<UnitId> owner = first == nullptr || first_task ? std::nullopt : std::optional(first->unit);
   const ChangedPath& changed = changed_path(reason.path);
   Steps steps = file_steps(changed);
   for (const Verdict& verdict : classifier_.classify(changed)) {
     const Effect::Kind effect = verdict.effect->kind;
     const Effect::Kind named = plan_.mode == Mode::full ? Effect::Kind::all : Effect::Kind::tasks;
     const bool fits = owner ? verdict.owner == owner && effect == Effect::Kind::classes : effect == named;
+    if (is_rewiring(map_, verdict) && verdict.effect->tasks[0] != first_task) continue;
     if (!fits || place_of(map_, verdict).line != reason.rule.line) continue;
-    append_steps(steps, verdict_steps(map_, changed, {verdict}));
+    if (is_rewiring(map_, verdict)) {
+      steps.push_back({Step::Kind::cause, std::string(verdict.cause)});
+    } else {
+      append_steps(steps, verdict_steps(map_, changed, {verdict}));
+    }
     break;
   }
   return steps;
@@ -105,7 +112,7 @@ Steps Explainer::chain_steps(const Reason& reason) {
   const ChainLink* first = links.empty() ? nullptr : &plan_.chains[links[0]];
   Steps steps;
   if (!reason.path.empty()) {
-    steps = path_steps(reason, first != nullptr && !first->task ? std::optional(first->unit) : std::nullopt);
+    steps = path_steps(reason, first);
   } else if (first == nullptr) {
     steps.push_back({Step::Kind::cause, reason.text});
   } else if (const PlannedTask* start = planned_[*first->task]) {

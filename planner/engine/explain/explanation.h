@@ -51,7 +51,7 @@ class Explainer {
 
  private:
   [[nodiscard]] const ChangedPath& changed_path(const std::string& path) const;
-  Steps path_steps(const Reason& reason, std::optional<UnitId> owner);
+  Steps path_steps(const Reason& reason, const ChainLink* first);
   Steps chain_steps(const Reason& reason);
   void add_link(ChainId id, Steps& steps) const;
   Steps advice_for(const ChangedPath& changed);

@@ -28,7 +28,7 @@ std::string what_matched(const Map& map, std::string_view path, const Verdict& v
   if (verdict.owner && is_below_root(map.units[*verdict.owner], path))
     search("inside", rule.inside, path_below(path, *map.units[*verdict.owner].root));
   if (found.empty()) found = concat('\'', globs_of(rule), "' matches what is below it");
-  return rule.place.line == 0 ? "the built-in rule " + found : found;
+  return rule.is_built_in() ? "the built-in rule " + found : found;
 }
 
 std::string what_it_does(const Map& map, const Effect& effect) {
@@ -67,6 +67,12 @@ Step rule_step(const Map& map, std::string_view path, const Verdict& verdict) {
     case Verdict::Kind::content:
       cause = "any file below it may have changed";
       break;
+    case Verdict::Kind::resolved:
+      cause = "discovery reads it, and there is no base to compare it with";
+      break;
+    case Verdict::Kind::consequence:
+      cause = verdict.cause;
+      break;
   }
   return {Step::Kind::rule, concat(cause, ", so it ", what_it_does(map, *verdict.effect)), place_of(map, verdict)};
 }
@@ -75,6 +81,9 @@ Step rule_step(const Map& map, std::string_view path, const Verdict& verdict) {
 Step claim_of(const Map& map, std::string_view path, const Verdict& verdict) {
   const Unit& unit = map.units[*verdict.owner];
   const Package& package = map.packages[unit.package];
+  const bool is_reader = verdict.rule && !map.rules[*verdict.rule].readers.empty() && !is_below_root(unit, path);
+  if (is_reader || verdict.kind == Verdict::Kind::resolved || verdict.kind == Verdict::Kind::consequence)
+    return {Step::Kind::owner, ", by discovery", map.document["discover"].key_place};
   if (!is_below_root(unit, path) && package.extra_paths.matches(path))
     return {Step::Kind::owner, ", by extra_paths", package.extra_paths_place};
   if (!is_below_root(unit, path)) return {Step::Kind::owner, ", which has files below it", package.place};
@@ -106,7 +115,12 @@ Steps verdict_steps(const Map& map, const ChangedPath& changed, const std::vecto
   };
   std::vector<Group> groups;
   Steps of_tasks;  // What `paths` selects has no owner.
+  Effect rewired = {Effect::Kind::tasks};
   for (const Verdict& verdict : verdicts) {
+    if (is_rewiring(map, verdict)) {
+      rewired.tasks.push_back(verdict.effect->tasks[0]);
+      continue;
+    }
     if (verdict.rule && !map.rules[*verdict.rule].task_key.empty()) {
       of_tasks.push_back(rule_step(map, changed.path, verdict));
       continue;
@@ -124,10 +138,14 @@ Steps verdict_steps(const Map& map, const ChangedPath& changed, const std::vecto
   for (const Group& group : groups) {
     Step owner = group.claim.value_or(Step{Step::Kind::owner, "none"});
     owner.text = join_some(group.owners, most_named) + owner.text;
-    if (owner != last_owner && verdicts[0].kind != Verdict::Kind::own_file) steps.push_back(owner);
+    const bool could_have_owner =
+        verdicts[0].kind != Verdict::Kind::own_file && verdicts[0].kind != Verdict::Kind::consequence;
+    if (owner != last_owner && (group.claim || could_have_owner)) steps.push_back(owner);
     last_owner = owner;
     steps.push_back(group.rule);
   }
+  if (!rewired.tasks.empty())
+    steps.push_back({Step::Kind::rule, "it adds tasks or changes what they read, so it " + what_it_does(map, rewired)});
   steps.insert(steps.end(), of_tasks.begin(), of_tasks.end());
   return steps;
 }
@@ -138,7 +156,9 @@ Place place_of(const Map& map, const Verdict& verdict) {
 }
 
 Steps forcing_advice(const Map& map, const std::string& path, const Verdict& verdict) {
-  if (verdict.effect->kind != Effect::Kind::all || verdict.kind == Verdict::Kind::own_file) return {};
+  if (verdict.effect->kind != Effect::Kind::all || verdict.kind == Verdict::Kind::own_file ||
+      verdict.kind == Verdict::Kind::consequence)
+    return {};
   const std::string glob = yaml_glob(path);
   const std::string rule = concat("- {match: ", glob, ", run: none}");
   if (verdict.rule) {

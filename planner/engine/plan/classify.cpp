@@ -7,6 +7,9 @@
 //    single rule can decide for those, so every rule that could take one of them gives a verdict, up to
 //    the first that takes them all. What no rule is sure to take changes every class of the owner.
 // 4. Apart from all that, every task's `paths` that match give a verdict, which has no owner.
+//
+// With `discover`, a file that discovery reads counts for its readers, and a diff may bring consequences: see
+// rediscovery.h.
 #include "engine/plan/classify.h"
 
 #include <algorithm>
@@ -45,6 +48,20 @@ const std::vector<Verdict>& Classifier::classify(const ChangedPath& changed) {
   if (changed.is_symlink) classify_as(changed.path, FileMode::symlink);
   if (changed.is_submodule) classify_as(changed.path, FileMode::submodule);
   if (changed.is_file) classify_as(changed.path, FileMode::file);
+  if (changed.is_gone || changed.is_compared) {
+    std::erase_if(verdicts_, [&](const Verdict& verdict) {
+      if (verdict.kind == Verdict::Kind::own_file) return false;
+      if (verdict.rule && !map_.rules[*verdict.rule].task_key.empty()) return false;
+      return changed.is_gone || verdict.kind == Verdict::Kind::resolved;
+    });
+  }
+  for (const Consequence& consequence : changed.consequences) add_consequence(consequence);
+  if (verdicts_.empty()) {
+    verdicts_.push_back(
+        {.kind = Verdict::Kind::consequence,
+         .effect = &nothing_,
+         .cause = changed.is_gone ? "no package that is left read it" : "it says the same of every package as before"});
+  }
   return verdicts_;
 }
 
@@ -73,14 +90,45 @@ void Classifier::classify_as(std::string_view path, FileMode mode) {
 
 void Classifier::classify_entry(std::string_view path, FileMode mode, const std::vector<Owner>& owners) {
   const bool unowned = std::ranges::none_of(owners, [&](const Owner& owner) { return is_claimed(path, owner); });
+  const auto resolved = map_.resolved_files.find(path);
+  const bool is_resolved = resolved != map_.resolved_files.end();
   for (const Owner& owner : owners) {
-    if (const std::optional<RuleId> rule = first_matching_rule(path, mode, owner)) {
+    const std::optional<RuleId> rule = first_matching_rule(path, mode, owner);
+    if (rule && !(is_resolved && map_.rules[*rule].is_built_in())) {
       add_rule_verdict(*rule, owner);
       continue;
     }
+    if (is_resolved && !is_claimed(path, owner)) continue;
     if (owner.unit) verdicts_.push_back({Verdict::Kind::source, &source_, owner.unit});
     if (unowned) verdicts_.push_back({Verdict::Kind::unowned, &map_.unowned, owner.unit});
   }
+  if (is_resolved) add_readers(resolved->second);
+}
+
+void Classifier::add_readers(const ResolvedFile& file) {
+  for (const ResolvedFile::Reader& reader : file.readers) {
+    for_units_meant(map_, std::nullopt, reader.package,
+                    [&](UnitId unit) { verdicts_.push_back({Verdict::Kind::resolved, &source_, unit}); });
+  }
+  if (verdicts_.empty()) verdicts_.push_back({Verdict::Kind::resolved, &nothing_});
+}
+
+void Classifier::add_consequence(const Consequence& consequence) {
+  Verdict verdict = {.kind = Verdict::Kind::consequence, .effect = &everything_, .cause = consequence.cause};
+  if (consequence.kind == Consequence::Kind::files) {
+    const ClassId files{consequence.file_class};
+    verdict.effect = &one_class_.try_emplace(files, Effect{Effect::Kind::classes, {files}}).first->second;
+    verdict.owner = UnitId{consequence.index};
+  } else if (consequence.kind == Consequence::Kind::task) {
+    const TaskId task{consequence.index};
+    verdict.effect = &one_task_.try_emplace(task, Effect{Effect::Kind::tasks, {}, {task}}).first->second;
+  } else if (consequence.kind == Consequence::Kind::rule) {
+    verdict.rule = RuleId{consequence.index};
+    verdict.effect = &map_.rules[*verdict.rule].effect;
+  } else if (consequence.kind == Consequence::Kind::unowned) {
+    verdict.effect = &map_.unowned;
+  }
+  verdicts_.push_back(verdict);
 }
 
 // The root `.` alone is no claim, since lockfiles and CI files live there too.
@@ -144,7 +192,15 @@ void Classifier::match_task_paths(std::string_view path, FileMode mode) {
 }
 
 void Classifier::add_rule_verdict(RuleId rule, const Owner& owner) {
-  verdicts_.push_back({Verdict::Kind::rule, &map_.rules[rule].effect, owner.unit, rule});
+  const Effect* effect = &map_.rules[rule].effect;
+  if (owner.unit || map_.rules[rule].readers.empty())
+    verdicts_.push_back({Verdict::Kind::rule, effect, owner.unit, rule});
+  for (const PackageId reader : map_.rules[rule].readers) {
+    for (const UnitId unit : map_.packages[reader].units) {
+      if (unit != owner.unit && !map_.units[unit].retired)
+        verdicts_.push_back({Verdict::Kind::rule, effect, unit, rule});
+    }
+  }
 }
 
 // Merged on demand: a list for every package would take packages times rules of memory.
@@ -164,7 +220,8 @@ bool Classifier::passes(RuleId id, GlobTest test, std::string_view path, const O
     return !globs.empty() && (globs.*test)(text);
   };
   if (owner.unit) return passed_by(rule.match, path) || (owner.below_root && passed_by(rule.inside, *owner.below_root));
-  return rule.effect.kind != Effect::Kind::classes && (passed_by(rule.match, path) || passed_by(rule.outside, path));
+  const bool needs_owner = rule.effect.kind == Effect::Kind::classes && rule.readers.empty();
+  return !needs_owner && (passed_by(rule.match, path) || passed_by(rule.outside, path));
 }
 
 bool Classifier::matches(RuleId rule, std::string_view path, std::optional<UnitId> owner) const {

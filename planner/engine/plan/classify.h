@@ -2,6 +2,7 @@
 // is why they agree.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
@@ -19,16 +20,24 @@ struct Verdict {
     own_file,  // The map or a rows file.
     retired,
     rule,
-    source,   // Owned, and no rule matches.
-    unowned,  // No rule matches, and there is no owner or only the root `.`.
-    content,  // A submodule or link that holds files of the owner, which cannot be seen.
+    source,    // Owned, and no rule matches.
+    unowned,   // No rule matches, and there is no owner or only the root `.`.
+    content,   // A submodule or link that holds files of the owner, which cannot be seen.
+    resolved,  // A file that discovery reads. Unless it was compared with the base, it changes all that it could.
+    consequence,
   };
 
   Kind kind;
   const Effect* effect;  // Owned by the map or the classifier.
   std::optional<UnitId> owner = {};
   std::optional<RuleId> rule = {};
+  std::string_view cause = {};  // Of a consequence. It lasts as long as the changed path.
 };
+
+// Whether it is the consequence for one task that is new, or has other inputs than in the base.
+inline bool is_rewiring(const Map& map, const Verdict& verdict) {
+  return verdict.effect->kind == Effect::Kind::tasks && !verdict.rule && verdict.effect != &map.unowned;
+}
 
 // Whether the globs match the path, or could match a file that it stands for.
 bool may_match(const GlobList& globs, std::string_view path, FileMode mode);
@@ -53,6 +62,8 @@ class Classifier {
   void classify_entry(std::string_view path, FileMode mode, const std::vector<Owner>& owners);
   void classify_content(std::string_view path, FileMode mode, const std::vector<Owner>& owners);
   void apply_rules_to_content(std::string_view path, FileMode mode, const Owner& owner, bool is_directory);
+  void add_readers(const ResolvedFile& file);
+  void add_consequence(const Consequence& consequence);
   void match_task_paths(std::string_view path, FileMode mode);
   void add_rule_verdict(RuleId rule, const Owner& owner);
 
@@ -73,6 +84,8 @@ class Classifier {
   Effect nothing_{Effect::Kind::none};
   Effect source_{Effect::Kind::classes, {source_class}};
   Effect every_class_{Effect::Kind::classes};
+  std::map<ClassId, Effect> one_class_;
+  std::map<TaskId, Effect> one_task_;
 };
 
 }  // namespace ciplan

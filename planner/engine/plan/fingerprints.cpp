@@ -35,8 +35,39 @@ Digest Fingerprints::of(TaskId task) const {
   return hash.digest();
 }
 
+Table<UnitId, Digest> digest_discovered(const Map& map) {
+  Table<PackageId, Sha256> hashes(map.packages.size());
+  for (const auto& [path, file] : map.resolved_files) {
+    if (file.kind == ResolvedFile::Kind::graph) continue;  // All that it says is in the edges.
+    for (const ResolvedFile::Reader& reader : file.readers)
+      hashes[reader.package].text(path).number(reader.is_member ? 1 : 0).text(reader.directory).text(reader.name);
+  }
+  Table<UnitId, Digest> digests;
+  for (const Unit& unit : map.units) {
+    Sha256 hash = hashes[unit.package];
+    hash.text(unit.name).text(unit.root.value_or("/")).text(map.packages[unit.package].manager_name);
+    for (const Dependency<UnitId>& edge : unit.depends)
+      hash.text(map.units[edge.on].name).number(static_cast<uint32_t>(edge.kind));
+    digests.add(hash.digest());
+  }
+  return digests;
+}
+
 FingerprintBuilder::FingerprintBuilder(const Map& map)
-    : map_(map), classifier_(map), rules_(map.rules.size()), classes_(map.inputs.extras.size()) {}
+    : map_(map), classifier_(map), rules_(map.rules.size()), classes_(map.inputs.extras.size()) {
+  if (!map.discovers) return;
+  const Table<UnitId, Digest> discovered = digest_discovered(map);
+  for (const UnitId unit : map.units.ids()) add_to_source(unit, discovered[unit]);
+}
+
+void FingerprintBuilder::add_to_source(UnitId unit, const Digest& digest) {
+  if (const auto node = map_.inputs.class_node(unit, source_class))
+    classes_[*node - map_.inputs.task_count].bytes(digest);
+}
+
+void FingerprintBuilder::add_resolved(PackageId package, const Digest& digest) {
+  for (const UnitId unit : map_.packages[package].units) add_to_source(unit, digest);
+}
 
 void FingerprintBuilder::add(const TrackedFile& file) {
   const auto add_to = [&](Sha256& hash) {
@@ -44,6 +75,7 @@ void FingerprintBuilder::add(const TrackedFile& file) {
     if (file.mode == FileMode::symlink) hash.text(file.leads_to);
   };
   for (const Verdict& verdict : classifier_.classify(file.path, file.mode)) {
+    if (verdict.kind == Verdict::Kind::resolved) continue;
     switch (verdict.effect->kind) {
       case Effect::Kind::classes:
         for (const ClassId file_class : verdict.effect->classes) {

@@ -30,6 +30,9 @@ class Fingerprints {
   Table<TaskId, std::vector<RuleId>> rules_on_some_rows_;
 };
 
+// Of all that discovery settles for each unit: its root, its edges, and the files that it reads.
+Table<UnitId, Digest> digest_discovered(const Map& map);
+
 class FingerprintBuilder {
  public:
   explicit FingerprintBuilder(const Map& map);
@@ -37,9 +40,13 @@ class FingerprintBuilder {
   // Each file of the commit once, in an order that does not depend on the other files.
   void add(const TrackedFile& file);
 
+  // What a lockfile, or the like, says of a package. It counts as its source, where the file itself does not.
+  void add_resolved(PackageId package, const Digest& digest);
+
   [[nodiscard]] Fingerprints finish(const Settings& settings) const;
 
  private:
+  void add_to_source(UnitId unit, const Digest& digest);
   [[nodiscard]] std::vector<Digest> digest_inputs() const;
 
   const Map& map_;

@@ -70,7 +70,11 @@ class ChangeSelector {
         }
         break;
       case Effect::Kind::tasks:
-        named_.try_emplace(verdict.rule.value_or(RuleId{map_.rules.size()}), cause);
+        if (is_rewiring(map_, verdict)) {
+          rewired_.push_back(cause);
+        } else {
+          named_.try_emplace(verdict.rule.value_or(RuleId{map_.rules.size()}), cause);
+        }
         break;
       case Effect::Kind::all:
         if (!forcing_) forcing_ = cause;
@@ -104,6 +108,7 @@ class ChangeSelector {
 
   static std::string what_changed(const Cause& cause) {
     const ChangedPath& changed = *cause.changed;
+    if (!cause.verdict.cause.empty()) return std::string(cause.verdict.cause);
     if (!changed.through.empty() && !changed.is_symlink)
       return concat(changed.path, " is behind a link, and changed with ", changed.through);
     if (!changed.through.empty()) return concat(changed.path, " is a link to ", changed.through, ", which changed");
@@ -113,9 +118,11 @@ class ChangeSelector {
   [[nodiscard]] std::string what_classified_it(const Cause& cause, std::string_view rule_runs) const {
     if (cause.verdict.rule) {
       const Rule& rule = map_.rules[*cause.verdict.rule];
+      if (rule.is_built_in()) return concat(", and a built-in rule runs ", rule_runs);
       const std::string subject = rule.task_key.empty() ? "the rule" : in_quotes(rule.task_key);
       return concat(", and ", subject, " at ", map_.locate(rule.place), " runs ", rule_runs);
     }
+    if (cause.verdict.kind == Verdict::Kind::consequence) return "";
     if (cause.verdict.kind == Verdict::Kind::own_file) return ", and the plan is made from it";
     return cause.verdict.owner ? ", and only the root '.' owns it" : ", and no package owns it";
   }
@@ -201,6 +208,14 @@ class ChangeSelector {
     for (const ReachedTask& reached : tasks_and_users(map_, whole_, std::nullopt)) {
       if (reached.cause) select_wholly(reached.task, reason_for_user(reached));
     }
+    // Their users are among them.
+    for (const Cause& cause : rewired_) {
+      const TaskId task = cause.verdict.effect->tasks[0];
+      if (selection_.tasks[task].stale) continue;
+      Reason reason = reason_for_named(task, cause);
+      reason.kind = Reason::Kind::changed;
+      select_wholly(task, std::move(reason));
+    }
     for (const auto& [rule, cause] : named_) {
       if (cause.verdict.effect->filter) select_on_some_rows(cause);
     }
@@ -230,6 +245,7 @@ class ChangeSelector {
   std::optional<Cause> forcing_;
   std::map<uint32_t, Cause> changed_classes_;  // By node of `Map::inputs`.
   std::map<RuleId, Cause> named_;              // `unowned` comes after the last rule.
+  std::vector<Cause> rewired_;
   std::map<UnitId, std::string_view> retired_;
   std::set<std::string_view> refused_;
   std::vector<TaskId> whole_;

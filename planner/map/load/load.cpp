@@ -90,26 +90,28 @@ std::optional<LineId> Loader::line_named(std::string_view name, Place place) {
   return line;
 }
 
-Map load_map(const SourceFile& file, const RowsFiles& rows_files) {
+Map load_map(const SourceFile& file, const RowsFiles& rows_files, const CommitView* commit) {
   std::vector<Problem> mistakes;
   Value document = parse_yaml(file, &mistakes);
-  return load_map(file, std::move(document), rows_files, std::move(mistakes));
+  return load_map(file, std::move(document), rows_files, std::move(mistakes), commit);
 }
 
-Map load_map(const SourceFile& file, Value document, const RowsFiles& rows_files,
-             std::vector<Problem> earlier_mistakes) {
-  Loader loader{document, rows_files, earlier_mistakes, Reader(file, earlier_mistakes)};
+Map load_map(const SourceFile& file, Value document, const RowsFiles& rows_files, std::vector<Problem> earlier_mistakes,
+             const CommitView* commit) {
+  Loader loader{document, rows_files, earlier_mistakes, Reader(file, earlier_mistakes), commit};
   loader.map.file_name = file.name;
   check_version(loader.reader, document);
   loader.reader.expect_keys(
-      document, {"version", "lines", "packages", "rules", "unowned", "symlinks", "tasks", "repo_tasks", "matrices",
-                 "overrides", "branches", "pull_request_branches", "receipts"});
+      document, {"version", "lines", "discover", "packages", "rules", "unowned", "symlinks", "tasks", "repo_tasks",
+                 "matrices", "overrides", "branches", "pull_request_branches", "receipts"});
   read_lines(loader);
+  discover_packages(loader);
   read_packages(loader);
   read_tasks(loader);
   read_rules(loader);
   link_tasks(loader);
   check_classes(loader);
+  add_found_rules(loader);
   read_task_paths(loader);
   read_overrides(loader);
   read_settings(loader);

@@ -34,7 +34,15 @@ struct Loader {
   const RowsFiles& rows_files;
   std::vector<Problem>& problems;
   Reader reader;
+  const CommitView* commit;
   Map map = {};
+
+  std::span<const Value> package_texts = {};  // By package: the entries of `packages`, or else `merged_packages`.
+  std::vector<Value> merged_packages = {};
+  Found found = {};  // In manifests.
+  std::vector<PackageId> id_of_found = {};
+  std::set<PackageId> discovered = {};
+  bool reads_manifests = false;
 
   std::vector<TaskText> task_texts = {};  // Also of tasks that only retired units would have.
   Table<TaskId, uint32_t> text_of_task = {};
@@ -69,17 +77,22 @@ struct Loader {
 
 // The stages, in order.
 void read_lines(Loader& loader);
+void discover_packages(Loader& loader);
 void read_packages(Loader& loader);
 void read_tasks(Loader& loader);
 void read_rules(Loader& loader);
 void link_tasks(Loader& loader);
 void check_classes(Loader& loader);
+void add_found_rules(Loader& loader);
 void read_task_paths(Loader& loader);
 void order_tasks(Loader& loader);
 void read_matrices(Loader& loader);
 void apply_filters(Loader& loader);
 void place_tasks(Loader& loader);
 void add_warnings(Loader& loader);
+
+// Gives the packages, once they are read, the edges of their manifests and of `discover.depends`.
+void add_found_edges(Loader& loader);
 
 std::optional<ReleaseRule> read_release(Loader& loader, const Value& package);
 
@@ -109,6 +122,13 @@ struct FilePart {
 
 // Nothing after a mistake, which is reported with `what` as the file's name. The file joins `own_files`.
 std::optional<FilePart> read_file_part(Loader& loader, const Value& text, std::string_view what);
+
+// The parsed file, or null after a mistake, which is reported at the place.
+const ParsedFile* open_file(Loader& loader, const RowsFiles& files, const std::string& path, Place place,
+                            std::string_view what);
+
+// Follows a dotted key. Null if it leads nowhere.
+const Value* find_dotted(const Value& mapping, std::string_view key);
 
 // Replaces each `${name}`, and `${name:2}` with the value's first two dotted parts. False if `find` gives null.
 bool substitute_variables(Value& value, const std::function<const Value*(const std::string& name, Place place)>& find);

@@ -103,11 +103,12 @@ void link_units(Loader& loader) {
 void read_packages(Loader& loader) {
   Map& map = loader.map;
   const Value& packages = loader.document["packages"];
-  if (packages.items.empty() && !packages.is_scalar() && loader.document["repo_tasks"].items.empty()) {
+  if (!map.discovers && packages.items.empty() && !packages.is_scalar() &&
+      loader.document["repo_tasks"].items.empty()) {
     loader.reader.report(is_given(packages) ? packages.key_place : loader.document.place, "the map has no packages",
                          "add 'packages:' with an entry such as 'lib: {root: libs/lib}', or 'repo_tasks'");
   }
-  const std::span<const Value> texts = loader.reader.mapping(packages);
+  const std::span<const Value> texts = loader.package_texts;
   map.packages.reserve(texts.size());
   map.units.reserve(texts.size());
   map.package_by_name.reserve(texts.size());
@@ -116,6 +117,7 @@ void read_packages(Loader& loader) {
     map.package_by_name.emplace(text.key, map.packages.add({.name = text.key, .place = text.key_place}));
   }
   for (const PackageId id : map.packages.ids()) read_package(loader, id, texts[id.index]);
+  if (map.discovers) add_found_edges(loader);
   link_units(loader);
 }
 

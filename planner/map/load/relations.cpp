@@ -169,10 +169,18 @@ class RelationBuilder {
       link_leaves(from, map_.units[edge.on].line, map_.units[edge.on].package, target);
       return;
     }
-    const size_t known = relation_.extras.size();
-    const uint32_t group = node_in(groups_[{target, reach.to_dependents}], {edge.on, std::nullopt});
-    if (relation_.extras.size() > known) unfilled_.push_back({group, target, &reach});
-    add_edge(from, group);
+    std::vector<uint32_t>& groups = groups_[{target, reach.to_dependents}];
+    const auto group_of = [&](UnitId unit) {
+      const size_t known = relation_.extras.size();
+      const uint32_t group = node_in(groups, {unit, std::nullopt});
+      if (relation_.extras.size() > known) unfilled_.push_back({group, target, &reach});
+      return group;
+    };
+    // The order of a cycle's nodes enters fingerprints, so it must not depend on which package was the first to ask.
+    if (map_.discovers && groups.empty()) {
+      for (const UnitId unit : map_.units.ids()) group_of(unit);
+    }
+    add_edge(from, group_of(edge.on));
   }
 
   void fill(const Group& group) {

@@ -91,6 +91,7 @@ void read_rules(Loader& loader) {
   Map& map = loader.map;
   map.classes.add("source");
   map.classes.add("tests");
+  if (loader.reads_manifests) map.classes.add("readme");
   for (const Value& text : Reader::list(loader.document["rules"])) {
     const size_t earlier = loader.problems.size();
     if (!loader.reader.expect_keys(text,
@@ -124,11 +125,29 @@ void check_classes(Loader& loader) {
         concat("add it to a task's 'inputs'", inputs.empty() ? "" : ", or ", suggest(map.classes[id], inputs)));
   }
   // If no task takes `tests`, the built-in rule would hide those files from every task.
-  if (is_given(loader.document["rules"]) || !loader.class_is_input[tests_class]) return;
+  if (is_given(loader.document["rules"]) || loader.reads_manifests || !loader.class_is_input[tests_class]) return;
   Rule rule;
   rule.inside.add("{test,tests}/");
   rule.effect = {Effect::Kind::classes, {tests_class}};
   map.rules.add(std::move(rule));
+}
+
+void add_found_rules(Loader& loader) {
+  Map& map = loader.map;
+  for (FoundRule& found : loader.found.rules) {
+    Rule& rule = found.rule;
+    for (std::vector<PackageId>* list : {&rule.packages, &rule.readers}) {
+      for (PackageId& package : *list) package = loader.id_of_found[package.index];
+      std::ranges::sort(*list);
+      list->erase(std::ranges::unique(*list).begin(), list->end());
+    }
+    if (rule.effect.kind == Effect::Kind::classes) {
+      const ClassId id{static_cast<uint32_t>(std::ranges::find(map.classes, found.file_class) - map.classes.begin())};
+      // A class that no task takes would hide its files.
+      rule.effect.classes = {id.index < map.classes.size() && loader.class_is_input[id] ? id : source_class};
+    }
+    map.rules.add(std::move(rule));
+  }
 }
 
 }  // namespace ciplan

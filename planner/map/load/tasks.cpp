@@ -20,11 +20,12 @@ Value list_of(Reader::Words words) {
   return list;
 }
 
-TaskText default_text(const std::string& name) {
+TaskText default_text(const Loader& loader, const std::string& name) {
   static const Value build_inputs = list_of({"source", "build_deps:source"});
+  static const Value packaging_inputs = list_of({"source", "readme", "build_deps:source"});
   static const Value test_inputs = list_of({"source", "tests", "deps:source"});
   TaskText text{name, {}};
-  if (name == "build") text.inputs = &build_inputs;
+  if (name == "build") text.inputs = loader.reads_manifests ? &packaging_inputs : &build_inputs;
   if (name == "test") text.inputs = &test_inputs;
   return text;
 }
@@ -80,7 +81,7 @@ TaskSet changed_set(Loader& loader, TaskSet tasks, const Value& changes, const s
       continue;
     }
     loader.reader.check_name(change.key, change.key_place, "task");
-    const TaskText before = known == tasks.end() ? default_text(change.key) : loader.task_texts[*known];
+    const TaskText before = known == tasks.end() ? default_text(loader, change.key) : loader.task_texts[*known];
     (known == tasks.end() ? tasks.emplace_back() : *known) = static_cast<uint32_t>(loader.task_texts.size());
     loader.task_texts.push_back(changed_text(loader.reader, before, change));
   }
@@ -123,7 +124,7 @@ TaskSet read_repo_tasks(Loader& loader) {
 void read_tasks(Loader& loader) {
   Map& map = loader.map;
   std::vector<std::string> removable = {"build", "test"};
-  for (const std::string& name : removable) loader.task_texts.push_back(default_text(name));
+  for (const std::string& name : removable) loader.task_texts.push_back(default_text(loader, name));
   const TaskSet common = changed_set(loader, {0, 1}, loader.document["tasks"], removable);
   std::set<std::string> names;
   const auto note_names = [&](const TaskSet& tasks) {
@@ -137,7 +138,7 @@ void read_tasks(Loader& loader) {
     if (name != "build" && name != "test") removable.push_back(name);
   }
   for (const PackageId package : map.packages.ids()) {
-    const Value& changes = loader.document["packages"].items[package.index]["tasks"];
+    const Value& changes = loader.package_texts[package.index]["tasks"];
     loader.spend(common.size(), map.packages[package].place);
     const TaskSet tasks = changed_set(loader, common, changes, removable);
     if (!changes.is_null()) note_names(tasks);

@@ -95,6 +95,7 @@ void add_warnings(Loader& loader) {
   warn_of_owners_of_everything(loader);
   warn_of_nothing_owned(loader);
   loader.map.warnings = loader.reader.warnings();
+  std::ranges::move(loader.found.warnings, std::back_inserter(loader.map.warnings));
 }
 
 }  // namespace ciplan

@@ -1,0 +1,27 @@
+// With `discover`, the base and the head each have a map of their own, though the text is the same. A plan knows only
+// the head's, so what the difference means is written on the changed paths, as consequences. With them, a diff again
+// selects a task exactly when its fingerprint differs, each side's being made with its own map.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "map/model.h"
+#include "support/change.h"
+
+namespace ciplan {
+
+struct DiscoveredCommit {
+  const Map& map;
+  std::span<const ListedFile> files;  // Sorted by path.
+};
+
+// `changed` is sorted. `trigger` is the one of its paths that stands for the cause where no better one is known. With
+// several bases a deleted path may be in some and not in others, so it also keeps what the head's map makes of it.
+void add_consequences(const DiscoveredCommit& base, const DiscoveredCommit& head, ChangedPaths& changed,
+                      ChangedPath& trigger, bool is_only_base);
+
+// Says that what a file resolves to for a package has changed.
+void add_source_change(const Map& map, PackageId package, const std::string& cause, ChangedPath& file);
+
+}  // namespace ciplan

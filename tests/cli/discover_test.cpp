@@ -1,0 +1,70 @@
+#include <doctest/doctest.h>
+
+#include "helpers/temp_repo.h"
+
+namespace ciplan::testing {
+namespace {
+
+TempRepo repo_without_map() {
+  TempRepo repo;
+  repo.write("go.work", "use (\n./app\n./lib\n)\n");
+  repo.write("lib/go.mod", "module example.com/lib\n");
+  repo.write("app/go.mod", "module example.com/app\nrequire example.com/lib v0.0.0\n");
+  repo.write("lib/lib.go", "package lib\n");
+  repo.write("app/app.go", "package app\n");
+  repo.commit();
+  return repo;
+}
+
+bool has_text(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+
+}  // namespace
+
+TEST_CASE("with no map, the packages are discovered, and ciplan says so") {
+  const TempRepo repo = repo_without_map();
+  const Outcome graph = repo.ciplan({"graph"});
+  CHECK(graph.out == "flowchart TD\n  n0[\"app\"]\n  n1[\"lib\"]\n  n0 --> n1\n");
+  CHECK(graph.err.starts_with("ciplan: warning: there is no ciplan.yml, so the packages are read from the manifests"));
+  const Outcome tag = repo.ciplan({"plan", "--tag", "v1.0.0"});
+  CHECK(tag.exit == 2);
+  CHECK(tag.out.empty());
+}
+
+TEST_CASE("deleting the map runs everything") {
+  const TempRepo repo = repo_without_map();
+  repo.write(".github/ciplan.yml", "version: 1\ndiscover: true\n");
+  repo.commit();
+  repo.remove(".github");
+  repo.commit();
+  CHECK(has_text(repo.ciplan({"plan", "--since", "HEAD~1"}).out,
+                 ".github/ciplan.yml changed, and the plan is made from it"));
+}
+
+TEST_CASE("the local commands discover on disk") {
+  const TempRepo repo;
+  repo.write("ciplan.yml", "version: 1\ndiscover: {folders: {root: c/*}, depends: {file: graph.yml}}\n");
+  for (const std::string name : {"bus", "fan", "lamp"}) repo.write("c/" + name + "/a.c", "");
+  repo.write("graph.yml", "lamp: [bus]\n");
+  repo.commit();
+  repo.remove("c/bus");
+  repo.write("graph.yml", "lamp: []\n");
+  CHECK(has_text(repo.ciplan({"explain", "lamp:test"}).out, R"(lamp:test runs in 1 job.
+  file     graph.yml
+  owner    lamp, by discovery (ciplan.yml:2)
+  rule     lamp no longer depends on bus, so it counts as 'source'
+)"));
+  CHECK(has_text(repo.ciplan({"explain"}).out, "no package that is left read it, so it runs nothing"));
+  CHECK(has_text(repo.ciplan({"preview"}).out, "2 of 4 jobs"));
+  CHECK(repo.ciplan({"check"}).exit == 0);
+}
+
+TEST_CASE("a blobless clone that lacks the base's manifests runs everything") {
+  const TempRepo origin = repo_without_map();
+  origin.write("app/go.mod", "module example.com/app\n");
+  origin.commit();
+  const Outcome plan = origin.clone({"--filter=blob:none"}).ciplan({"plan", "--since", "HEAD~1"});
+  CHECK(plan.exit == 0);
+  CHECK(has_text(plan.err, "everything runs, since the change cannot be known"));
+}
+
+}  // namespace ciplan::testing
