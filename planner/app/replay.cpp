@@ -42,56 +42,107 @@ git::FirstParents commits_in_range(const Checkout& checkout, const std::string& 
   return found;
 }
 
+// Old commits are bound to have files that today's map has never heard of.
+std::shared_ptr<const Map> without_refusals(Map map) {
+  if (map.unowned.kind == Effect::Kind::error) map.unowned.kind = Effect::Kind::all;
+  return std::make_shared<const Map>(std::move(map));
+}
+
 // One map's way through the commits.
 class MapReplay {
  public:
   MapReplay(const Checkout& checkout, Map map, const Settings& settings, const git::FirstParents& range)
-      : checkout_(checkout), settings_(settings), range_(range), replayer_(settings, ci_folder) {
-    // Old commits are bound to have files that today's map has never heard of.
-    if (map.unowned.kind == Effect::Kind::error) map.unowned.kind = Effect::Kind::all;
-    map_ = std::make_shared<const Map>(std::move(map));
-    if (range.before) replayer_.start_after(map_, fingerprints(*map_, *range.before), range.before->time);
+      : checkout_(checkout),
+        settings_(settings),
+        range_(range),
+        replayer_(settings, ci_folder),
+        today_(without_refusals(std::move(map))) {
+    if (!range.before) return;
+    map_ = map_for(*range.before).map;
+    replayer_.start_after(map_, fingerprints(*range.before), range.before->time);
   }
 
   // Commits are replayed in their order.
   Plan replay_commit(size_t index) {
     const git::Commit& commit = range_.commits[index];
-    changes_.push_back(find_paths(index));
-    return replayer_.add({commit.id.hex(), commit.time, commit.subject}, change_of(index),
-                         [&] { return fingerprints(*map_, commit); });
+    const CommitMap found = map_for(commit);
+    map_ = found.map;
+    if (found.fault && unmapped_++ == 0) first_fault_ = concat(commit.id.hex().substr(0, 7), ": ", *found.fault);
+    ChangedPaths& changed = changes_.emplace_back(find_paths(index, !found.fault));
+    if (found.fault && !changed.empty()) changed.front().consequences.push_back({.cause = *found.fault});
+    return replayer_.add({commit.id.hex(), commit.time, commit.subject}, map_, changed,
+                         [&] { return fingerprints(commit); });
   }
 
-  // Of a commit that was replayed.
-  MappedChange change_of(size_t index) { return {map_, changes_[index]}; }
-
-  // That of the commit last asked for.
+  // That of the commit last replayed.
   [[nodiscard]] const Map& map() const { return *map_; }
-  [[nodiscard]] size_t with_unreadable_links() const { return with_unreadable_links_; }
-  Replay finish() { return replayer_.finish(); }
+
+  Replay finish(const Warn& warn) {
+    if (with_unreadable_links_ != 0) {
+      warn({concat("this partial clone lacks the text of symlinks in ", counted(with_unreadable_links_, "commit"),
+                   ", where they count as changed"),
+            "clone without a filter for exact figures"});
+    }
+    if (unmapped_ != 0) {
+      warn({concat(today_->file_name, " does not load for ", counted(unmapped_, "commit"),
+                   ", counted as full with today's packages; the first is ", first_fault_),
+            "start the range after them for exact figures"});
+    }
+    return replayer_.finish();
+  }
+
+  // Maps that are discovered are loaded again, since to keep them all would take too much memory.
+  std::vector<Saving> measure_savings(const Replay& replay, const ReplayProgress& progress) {
+    SavingsMeter meter(replay, *today_, settings_);
+    for (size_t index = 0; meter.has_edits() && index < changes_.size(); ++index) {
+      meter.add(changes_[index], [&] { return map_for(range_.commits[index]).map; });
+      progress.measuring(index + 1, changes_.size());
+    }
+    return meter.finish();
+  }
 
  private:
-  [[nodiscard]] Fingerprints fingerprints(const Map& map, const git::Commit& commit) const {
-    return fingerprints_of(checkout_.repository(), map, commit.tree, settings_);
+  struct CommitMap {
+    std::shared_ptr<const Map> map;
+    std::optional<std::string> fault = {};  // Why it is today's, and not the commit's own.
+  };
+
+  [[nodiscard]] CommitMap map_for(const git::Commit& commit) const {
+    if (!today_->discovers) return {today_};
+    try {
+      return {without_refusals(map_at(checkout_.repository(), *today_, commit.tree))};
+    } catch (const Error& error) {
+      if (error.exit() != Exit::bad_input) throw;
+      return {today_, error.problems()[0].message};
+    }
   }
 
-  ChangedPaths find_paths(size_t index) {
+  [[nodiscard]] Fingerprints fingerprints(const git::Commit& commit) const {
+    return fingerprints_of(checkout_.repository(), *map_, commit.tree, settings_);
+  }
+
+  ChangedPaths find_paths(size_t index, bool has_own_map) {
     const git::Commit& commit = range_.commits[index];
     const std::optional<git::Commit> parent = index == 0 ? range_.before : range_.commits[index - 1];
-    ChangedPaths changed =
-        git::diff_trees(checkout_.repository(), parent ? std::optional(parent->tree) : std::nullopt, commit.tree);
-    const git::Symlinks links = checkout_.symlinks(*map_, commit);
-    links.add_changed(changed);
-    if (!links.unreadable().empty()) ++with_unreadable_links_;
-    return changed;
+    // Every file is new, or everything runs, so links play no part.
+    if (!parent || !has_own_map)
+      return git::diff_trees(checkout_.repository(), parent ? std::optional(parent->tree) : std::nullopt, commit.tree);
+    Change change = find_change(checkout_, *map_, {parent->id.hex(), false}, commit);
+    if (change.unknown) throw Error(Exit::environment, {std::move(*change.unknown)});
+    if (!change.lack.empty()) ++with_unreadable_links_;
+    return std::move(change.paths);
   }
 
   const Checkout& checkout_;
   const Settings& settings_;
   const git::FirstParents& range_;
   Replayer replayer_;
+  std::shared_ptr<const Map> today_;
   std::shared_ptr<const Map> map_;
   std::vector<ChangedPaths> changes_;
   size_t with_unreadable_links_ = 0;
+  size_t unmapped_ = 0;
+  std::string first_fault_;
 };
 
 // It would stand in the first one's place, so a commit that changed that file runs everything under both.
@@ -100,17 +151,6 @@ Map read_second_map(const Checkout& checkout, const Map& first) {
   const std::optional<std::string> place = normalize_path(first.file_name);
   if (place && std::ranges::count(first.own_files, *place) != 0) second.own_files.push_back(*place);
   return second;
-}
-
-std::vector<Saving> measure_savings(MapReplay& replayed, const ReplayResult& result, const Settings& settings,
-                                    const ReplayProgress& progress) {
-  const Replay& replay = result.tuning.replay;
-  SavingsMeter meter(replay, result.map, settings);
-  for (size_t index = 0; meter.has_edits() && index < replay.commits.size(); ++index) {
-    meter.add(replayed.change_of(index));
-    progress.measuring(index + 1, replay.commits.size());
-  }
-  return meter.finish();
 }
 
 void warn_of_refusals(const Map& map, const Replay& replay, const Warn& warn) {
@@ -152,15 +192,10 @@ ReplayResult replay(const Location& location, const ReplayRequest& request, cons
     }
     progress.replaying(index + 1, range.commits.size());
   }
-  tuning.replay = first.finish();
-  if (second) tuning.comparison->replay = second->finish();
-  if (first.with_unreadable_links() != 0) {
-    warn({concat("this partial clone lacks the text of symlinks in ", counted(first.with_unreadable_links(), "commit"),
-                 ", where they count as changed"),
-          "clone without a filter for exact figures"});
-  }
+  tuning.replay = first.finish(warn);
+  if (second) tuning.comparison->replay = second->finish(warn);
   warn_of_refusals(result.map, tuning.replay, warn);
-  tuning.savings = measure_savings(first, result, request.settings, progress);
+  tuning.savings = first.measure_savings(tuning.replay, progress);
   return result;
 }
 

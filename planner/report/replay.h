@@ -48,12 +48,12 @@ std::array<CostTable, 3> cost_tables(const Replay& replay);
 double total_cost(const Replay& replay, const CostTable& table);
 
 // "If docs/ cannot affect a planned job, write this as the last rule. It saves 120 jobs (4%) on 9 commits."
-std::string saving_sentence(const Replay& replay, const Saving& saving);
+std::string saving_sentence(const Map& map, const Replay& replay, const Saving& saving);
 
 // "866 commits, 2025-07-30 to 2026-07-23"
 std::string replay_span(const Replay& replay);
 
-// "no owner", "rule, line 12" or "map or rows".
+// "no owner", "rule, line 12", "built-in rule", "discovery" or "map or rows".
 std::string forcing_cause(const ForcingPath& forcing);
 
 // What the figures assume, a sentence or two each.

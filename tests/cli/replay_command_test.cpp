@@ -234,6 +234,47 @@ TEST_CASE("replay --compare says what a second map saves, and where it skips") {
   CHECK(absent.out.empty());
 }
 
+TEST_CASE("replay takes each commit's own packages, and counts a commit that gives none as full") {
+  const TempRepo repo = repo_with_history(
+      "discover:\n  folders: [{root: 'parts/*', marker: m}]\n  depends: [{file: graph.yml, key: '*.needs'}]\n",
+      {{"parts/a/m"}});
+  repo.write("graph.yml", "a: {needs: []}\n");
+  repo.commit();
+  commit_on_day(repo, 0, {"parts/b/m"}, "new");
+  commit_on_day(repo, 0, {"parts/a/m"}, "alone");
+  repo.write("graph.yml", "a: {needs: []}\nb: {needs: [a]}\n");
+  repo.commit();
+  commit_on_day(repo, 0, {"parts/a/m"}, "with b");
+  const Outcome outcome = repo.ciplan({"replay", "HEAD~4..", "--json"});
+  CHECK(outcome.err.empty());
+  CHECK(jobs_by_commit(outcome, "by_diff") == "2224");
+  CHECK(jobs_by_commit(outcome, "with_receipts") == "2224");
+  const Outcome from_start = repo.ciplan({"replay", "start..", "--json"});
+  CHECK(jobs_by_commit(from_start, "by_diff") == "422224");
+  CHECK(from_start.err.starts_with("ciplan: warning: ciplan.yml does not load for 1 commit, counted as full"));
+}
+
+TEST_CASE("where the root's dependency on a member runs everything, replay offers the line that ends it") {
+  const TempRepo repo;
+  repo.write("ciplan.yml", "version: 1\ndiscover: true\n");
+  repo.write("package.json", R"({"private": true, "workspaces": ["p/*"], "devDependencies": {"tool": "*"}})");
+  for (const std::string name : {"tool", "a", "b"}) {
+    repo.write(concat("p/", name, "/package.json"), concat(R"({"version": "1.0.0", "name": ")", name, "\"}"));
+    repo.write(concat("p/", name, "/index.js"), "1");
+  }
+  repo.commit();
+  commit_on_day(repo, 0, {"p/tool/index.js"}, "2");
+  const Value replay = replay_of(repo, {"HEAD~1.."});
+  CHECK(replay["by_diff"]["jobs"].text == "6");
+  REQUIRE(replay["savings"].items.size() == 1);
+  const Value& saving = replay["savings"].items[0];
+  CHECK(saving["if"].text.find("the workspace's root depends on (p/tool/**)") != std::string::npos);
+  CHECK(saving["yaml"].text == "rules:\n- {match: 'p/tool/**', as: source}");
+  CHECK(saving["jobs"].text == "4");
+  repo.write("ciplan.yml", concat(repo.read("ciplan.yml"), saving["yaml"].text));
+  CHECK(replay_of(repo, {"HEAD~1.."})["by_diff"]["jobs"].text == "2");
+}
+
 TEST_CASE("in a replay receipts spare a revert, and expire") {
   const Outcome outcome = replayed_repo().ciplan({"replay", "HEAD~5..main", "--json"});
   CHECK(jobs_by_commit(outcome, "by_diff") == "22660");

@@ -31,9 +31,10 @@ bool is_always(const Map& map, const Verdict& verdict) {
 std::string rule_label(const Map& map, const Verdict& verdict) {
   if (verdict.kind == Verdict::Kind::own_file) return "the map, or a file that it reads";
   if (verdict.kind == Verdict::Kind::unowned) return "no owner and no rule";
-  if (!verdict.rule) return "a package's source";
+  if (verdict.kind == Verdict::Kind::source || verdict.kind == Verdict::Kind::content) return "a package's source";
+  if (!verdict.rule) return "discovery: packages, edges and lockfiles";
   const Rule& rule = map.rules[*verdict.rule];
-  return concat(rule.place.line == 0 ? "built in" : concat("line ", rule.place.line), ", ",
+  return concat(rule.is_built_in() ? "built in" : concat("line ", rule.place.line), ", ",
                 is_always(map, verdict) ? "always" : globs_of(rule));
 }
 

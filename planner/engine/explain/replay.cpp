@@ -59,18 +59,18 @@ void Replayer::start_after(const std::shared_ptr<const Map>& map, Fingerprints f
   push("start", time);
 }
 
-Plan Replayer::add(ReplayedCommit commit, const MappedChange& change,
+Plan Replayer::add(ReplayedCommit commit, const std::shared_ptr<const Map>& map, const ChangedPaths& changed,
                    const std::function<Fingerprints()>& fingerprints) {
-  use_map(change.map);
-  Plan plan = plan_as_pull_request(*map_, change.paths, settings_);
+  use_map(map);
+  Plan plan = plan_as_pull_request(*map_, changed, settings_);
   commit.everything = everything_;
   commit.by_diff = workload_of(*map_, plan);
   commit.mode = commit.by_diff.jobs == 0 ? ReplayMode::nothing : ReplayMode::selective;
   if (plan.mode == Mode::full) commit.mode = ReplayMode::full;
   // A root commit adds every file, which says nothing of what is often changed.
   if (!replay_.starts_at_root || !replay_.commits.empty()) {
-    count_forcing(plan, change.paths);
-    replay_.costs += costs_of(*map_, plan, change.paths, *classifier_, *proposer_);
+    count_forcing(plan, changed);
+    replay_.costs += costs_of(*map_, plan, changed, *classifier_, *proposer_);
   }
 
   // What a condition or the event dropped has changed all the same.
@@ -116,6 +116,7 @@ void Replayer::count_forcing(const Plan& plan, const ChangedPaths& changed) {
       if (verdict.effect->kind != Effect::Kind::all) continue;
       forcing.cause = verdict.rule ? ForcingPath::Cause::rule : ForcingPath::Cause::unowned;
       if (verdict.kind == Verdict::Kind::own_file) forcing.cause = ForcingPath::Cause::own_file;
+      if (verdict.kind == Verdict::Kind::consequence) forcing.cause = ForcingPath::Cause::discovery;
       forcing.place = place_of(*map_, verdict);
     }
   }
@@ -133,7 +134,7 @@ std::string_view name_of(ReplayMode mode) {
 }
 
 std::string_view name_of(ForcingPath::Cause cause) {
-  return std::array<std::string_view, 3>{"unowned", "rule", "own_file"}.at(static_cast<size_t>(cause));
+  return std::array<std::string_view, 4>{"unowned", "rule", "own_file", "discovery"}.at(static_cast<size_t>(cause));
 }
 
 }  // namespace ciplan

@@ -27,7 +27,7 @@ struct ReplayedCommit {
 };
 
 struct ForcingPath {
-  enum class Cause : uint8_t { unowned, rule, own_file };
+  enum class Cause : uint8_t { unowned, rule, own_file, discovery };
 
   std::string path;
   Cause cause = Cause::unowned;
@@ -51,12 +51,6 @@ struct Replay {
   [[nodiscard]] size_t count(ReplayMode mode) const;
 };
 
-// A commit's change, and the map as it stands for that commit. Commits that share a map should share the pointer.
-struct MappedChange {
-  std::shared_ptr<const Map> map;
-  ChangedPaths paths = {};
-};
-
 // The plan "by diff".
 Plan plan_as_pull_request(const Map& map, const ChangedPaths& changed, const Settings& settings);
 
@@ -69,7 +63,9 @@ class Replayer {
   void start_after(const std::shared_ptr<const Map>& map, Fingerprints fingerprints, int64_t time);
 
   // Returns the plan by diff. `fingerprints` is not called where they must be the parent's.
-  Plan add(ReplayedCommit commit, const MappedChange& change, const std::function<Fingerprints()>& fingerprints);
+  // Each commit may have a map of its own. Those that share one should share the pointer.
+  Plan add(ReplayedCommit commit, const std::shared_ptr<const Map>& map, const ChangedPaths& changed,
+           const std::function<Fingerprints()>& fingerprints);
 
   Replay finish();
 

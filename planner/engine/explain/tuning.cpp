@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "support/text.h"
 
@@ -40,10 +41,10 @@ bool covers_rows(const Map& first_map, const PlannedTask& first, const Map& seco
 
 }  // namespace
 
-SavingsMeter::SavingsMeter(const Replay& replay, const Map& map, Settings settings)
-    : replay_(replay), settings_(std::move(settings)) {
+SavingsMeter::SavingsMeter(const Replay& replay, const Map& today, Settings settings)
+    : replay_(replay), today_(today), settings_(std::move(settings)) {
   std::map<MapEdit, Cost> samples;
-  for (const Matrix& matrix : map.matrices) {
+  for (const Matrix& matrix : today.matrices) {
     if (const size_t jobs = replay.by_diff.jobs_of(matrix.name); jobs != 0 && could_be_sampled(matrix))
       samples[{MapEdit::Kind::sample, matrix.name}].jobs = static_cast<double>(jobs);
   }
@@ -54,18 +55,17 @@ SavingsMeter::SavingsMeter(const Replay& replay, const Map& map, Settings settin
   try_best(ranked(samples, false), most_samples_tried);
 }
 
-void SavingsMeter::add(const MappedChange& change) {
+void SavingsMeter::add(const ChangedPaths& changed, const std::function<std::shared_ptr<const Map>()>& load_map) {
   const Workload& before = replay_.commits.at(next_commit_++).by_diff;
-  if (before.jobs == 0) return;
-  if (change.map != map_) {
-    map_ = change.map;
-    edited_.assign(savings_.size(), std::nullopt);
-  }
-  for (size_t at = 0; at < savings_.size(); ++at) {
-    if (!may_alter(savings_[at].edit, change.paths)) continue;
+  std::shared_ptr<const Map> map;
+  for (size_t at = 0; before.jobs != 0 && at < savings_.size(); ++at) {
+    const MapEdit& edit = savings_[at].edit;
+    if (!may_alter(edit, changed)) continue;
+    if (!map) map = load_map();
+    if (std::exchange(map_, map) != map) edited_.assign(savings_.size(), std::nullopt);
     std::optional<Map>& edited = edited_[at];
-    if (!edited) edited = edited_map(*map_, savings_[at].edit);
-    const Workload after = workload_of(*edited, plan_as_pull_request(*edited, change.paths, settings_));
+    if (!edited) edited = edited_map(*map, edit, today_);
+    const Workload after = workload_of(*edited, plan_as_pull_request(*edited, edited_paths(changed, edit), settings_));
     savings_[at].saved +=
         {after.runs < before.runs ? size_t{1} : 0, static_cast<double>(before.jobs) - static_cast<double>(after.jobs),
          before.minutes - after.minutes};

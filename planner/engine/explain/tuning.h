@@ -18,19 +18,21 @@ struct Saving {
 // Plans the commits again with each of the edits that promise most.
 class SavingsMeter {
  public:
-  // The replay must outlive this. `map` is today's.
-  SavingsMeter(const Replay& replay, const Map& map, Settings settings);
+  // The replay and today's map must outlive this.
+  SavingsMeter(const Replay& replay, const Map& today, Settings settings);
 
   [[nodiscard]] bool has_edits() const { return !savings_.empty(); }
 
-  // Each commit of the replay, in its order.
-  void add(const MappedChange& change);
+  // Each commit of the replay, in its order. `load_map` gives its map, and is called only if an edit may alter its
+  // plan.
+  void add(const ChangedPaths& changed, const std::function<std::shared_ptr<const Map>()>& load_map);
 
   // Those that save anything, the best first.
   std::vector<Saving> finish();
 
  private:
   const Replay& replay_;
+  const Map& today_;
   Settings settings_;
   std::vector<Saving> savings_;
   size_t next_commit_ = 0;
