@@ -162,8 +162,8 @@ ChangedPaths edited_paths(ChangedPaths changed, const MapEdit& edit) {
 
 std::string edit_condition(const Map& map, const MapEdit& edit) {
   if (edit.purpose == MapEdit::Purpose::members) {
-    return concat("the other members do not use what the workspace's root depends on (",
-                  join_some(globs_of_edit(map, edit), 3), "), unless they say so");
+    return concat("no member uses what the workspace's root depends on (", join_some(globs_of_edit(map, edit), 3),
+                  ") without declaring it");
   }
   if (edit.kind == MapEdit::Kind::sample) return concat("some rows of ", edit.subject, " can wait for the merge");
   const std::string files = concat(edit.subject, edit.key == "inside" && edit.package.empty() ? " in a package" : "");
