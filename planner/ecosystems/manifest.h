@@ -67,6 +67,13 @@ class Workspace {
   std::vector<std::pair<Glob, bool>> patterns_;  // With whether each includes.
 };
 
+// A version that is written out, and not left to the build.
+struct StatedVersion {
+  std::string text;
+  std::string file;
+  Place place;  // Of its key.
+};
+
 struct Manifest {
   const Ecosystem* ecosystem;
   std::string directory;
@@ -74,7 +81,9 @@ struct Manifest {
   bool is_package = false;          // Otherwise it holds settings, or is the root of a workspace and nothing else.
   std::string only_with_code = {};  // A glob. If set, it is a package only if one of its own files matches.
   std::string name = {};
-  std::string short_name = {};  // For a map, where the name is unwieldy.
+  std::string short_name = {};               // For a map, where the name is unwieldy.
+  std::vector<StatedVersion> versions = {};  // One from each of its files that has any.
+  bool inherits_version = false;
   std::vector<Requirement> requirements = {};
   std::multimap<std::string, Requirement> redirects = {};  // What is taken in place of a name.
 
@@ -84,6 +93,7 @@ struct Manifest {
 
   std::optional<Workspace> workspace = {};
   std::map<std::string, Requirement> inheritable = {};
+  std::optional<StatedVersion> workspace_version = {};
   std::optional<std::string> workspace_directory = {};  // Where it says that its workspace is.
 
   std::vector<std::string> code = {};          // Globs for its code outside src/.

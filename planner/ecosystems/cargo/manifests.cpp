@@ -45,6 +45,8 @@ void read_crate_patches(const Document& document, std::string_view directory, Ma
 }
 
 void read_cargo_workspace(const Document& document, const Value& table, Manifest& manifest) {
+  if (const Value& version = table["package"]["version"]; version.kind == Value::Kind::string)
+    manifest.workspace_version = {version.text, manifest.path, version.key_place};
   Workspace& workspace = manifest.workspace.emplace();
   workspace.takes_all_below = true;
   document.read_members(table["members"], manifest.directory, workspace);
@@ -80,6 +82,10 @@ void read_cargo(const SourceTree& tree, Manifest& manifest) {
     document.reject(document.top(), "there is neither a [package] nor a [workspace]");
   }
   if (package.is_null()) manifest.is_package = false;
+  const Value& version = package["version"];
+  if (version.kind == Value::Kind::string)
+    manifest.versions.push_back({version.text, manifest.path, version.key_place});
+  manifest.inherits_version = version["workspace"].is_true();
   manifest.name = document.text(package["name"]);
   if (const Value* named = package.find("workspace")) {
     manifest.workspace_directory = local_path(manifest.directory, document.text(*named));

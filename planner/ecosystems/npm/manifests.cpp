@@ -99,6 +99,8 @@ class NpmReader {
   }
 
   void read_package(const Document& document) {
+    if (const Value& version = document["version"]; version.is_scalar())
+      manifest_.versions.push_back({version.text, manifest_.path, version.key_place});
     manifest_.name = document.text(document["name"]);
     for (const Value& section : document.top().items) {
       if (std::ranges::find(npm_sections, section.key) == npm_sections.end()) continue;

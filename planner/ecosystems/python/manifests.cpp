@@ -29,6 +29,9 @@ class Pyproject {
 
   void read() {
     const Value& project = document_["project"];
+    const Value& version = project["version"].is_null() ? tool_["poetry"]["version"] : project["version"];
+    if (version.kind == Value::Kind::string)
+      manifest_.versions.push_back({version.text, manifest_.path, version.key_place});
     const Value& name = project["name"].is_null() ? tool_["poetry"]["name"] : project["name"];
     manifest_.name = normalize_python_name(document_.text(name));
     const bool builds = !document_["build-system"].is_null();

@@ -91,6 +91,7 @@ class SetupScript {
 
   void read_call(size_t at) {
     for (; at + 2 < tokens_.size() && !tokens_[at - 1].closes(); at = end_of_expression(at) + 1) {
+      if (tokens_[at].is("version") && tokens_[at + 1].is("=")) read_version(at);
       if (!tokens_[at].is("name") || !tokens_[at + 1].is("=") || !manifest_.name.empty()) continue;
       std::vector<size_t> values = {at + 2};
       if (!tokens_[at + 2].is_string()) values = values_of_variable(tokens_[at + 2].text);
@@ -98,6 +99,21 @@ class SetupScript {
         if (tokens_[value].is_string()) manifest_.name = normalize_python_name(tokens_[value].text);
       }
     }
+  }
+
+  // Only a lone string counts, or a variable that is given nothing else.
+  void read_version(size_t keyword) {
+    size_t value = keyword + 2;
+    if (end_of_expression(value) != value + 1) return;
+    if (!tokens_[value].is_string()) {
+      std::vector<size_t> values = values_of_variable(tokens_[value].text);
+      std::erase(values, value);
+      if (values.size() != 1 || end_of_expression(values[0]) != values[0] + 1) return;
+      value = values[0];
+    }
+    if (!tokens_[value].is_string()) return;
+    manifest_.versions.push_back(
+        {std::string(tokens_[value].text), file_.name, place_of_offset(file_.text, tokens_[keyword].offset)});
   }
 
   void read_requirements(size_t keyword, Purpose purpose) {
@@ -181,6 +197,10 @@ void read_setup_cfg(const SourceTree& tree, const SourceFile& file, Manifest& ma
       manifest.is_package = true;
       manifest.only_with_code.clear();
       if (manifest.name.empty()) manifest.name = normalize_python_name(value);
+    } else if (section == "metadata" && key == "version") {
+      // `attr:`, `file:` and `%(name)s` lead elsewhere.
+      if (!value.empty() && value.find_first_of(":%") == std::string_view::npos)
+        manifest.versions.push_back({std::string(value), file.name, place});
     } else if (section == "metadata" && key == "long_description") {
       std::ranges::move(setup_cfg_files(value, manifest), std::back_inserter(manifest.readmes));
     } else if (section == "options.extras_require") {
