@@ -24,6 +24,37 @@ std::string binary_noise(uint32_t seed, size_t size) {
   return bytes;
 }
 
+TEST_CASE("with several merge bases, drift compares with the newest and says so") {
+  const TempRepo repo = repo_with_lines();
+  const auto commit_at = [&](const std::string& date) {
+    repo.git({"add", "--all"});
+    repo.git({"commit", "--quiet", "--message=change"}, {.env = {{"GIT_COMMITTER_DATE", date}}});
+    return repo.id("HEAD").hex();
+  };
+  repo.git({"branch", "topic"});
+  repo.write("old/older.c", "1\n");
+  const std::string older = commit_at("2031-01-01T00:00:00Z");
+  repo.git({"switch", "--quiet", "topic"});
+  repo.write("old/newer.c", "1\n");
+  const std::string newer = commit_at("2031-01-02T00:00:00Z");
+  repo.git({"merge", "--quiet", "--no-edit", older});
+  repo.git({"switch", "--quiet", "main"});
+  repo.git({"merge", "--quiet", "--no-edit", newer});
+  repo.git({"switch", "--quiet", "topic"});
+  repo.write("new/lib.c", "2\n");
+  repo.commit();
+
+  const Outcome outcome = repo.ciplan({"drift", "--base", "main", "--json"});
+  CHECK(outcome.err ==
+        "ciplan: warning: there are 2 merge bases, and only the newest is compared\n  hint: choose another with "
+        "--since\n");
+  CHECK(parse_json("drift", outcome.out)["base"].text == newer);
+  // The branch's own change is found from either base.
+  CHECK(listed_fields(outcome, "findings", {"kind", "path"}) == "diverged new/lib.c; added old/older.c");
+  CHECK(listed_fields(repo.ciplan({"drift", "--since", older, "--json"}), "findings", {"kind", "path"}) ==
+        "diverged new/lib.c; added old/newer.c");
+}
+
 TEST_CASE("drift fails only for a shared file, or under --strict") {
   const TempRepo repo = repo_with_lines("    shared: LICENSE\n");
   repo.write("old/LICENSE", "1");
