@@ -17,6 +17,7 @@ matrices:
   CHECK(plan_json(map, make_plan(map, {.scope = files({"##[a].t"}), .baseline_run = "7"})) == R"json({
   "version": 1,
   "mode": "selective",
+  "event": null,
   "base": null,
   "head": null,
   "tasks": [
@@ -34,6 +35,7 @@ matrices:
     }
   },
   "releases": [],
+  "deferred": {},
   "reduced": false,
   "warnings": [],
   "gate": {
