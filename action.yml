@@ -29,6 +29,11 @@ inputs:
     description: Compare with this revision itself, whatever the event.
   tag:
     description: Plan the release of this tag, whatever the event.
+  all-tags:
+    description: Whether to plan the release of every tag of the head, whatever the event. For a manual run.
+    default: "false"
+  map-from:
+    description: For a release, the revision to read the map and its files from, such as origin/main.
   head:
     description: The commit to plan for. By default, the one that is checked out.
   event:
@@ -61,7 +66,7 @@ outputs:
     description: selective, full or release.
     value: ${{ steps.plan.outputs.mode }}
   releases:
-    description: A JSON list of what the tag releases.
+    description: A JSON list of what the tags release.
     value: ${{ steps.plan.outputs.releases }}
   sources:
     description: A JSON object that gives each needed task that does not run a run id, or "published".
@@ -147,6 +152,8 @@ runs:
         CIPLAN_BASE: ${{ inputs.base }}
         CIPLAN_SINCE: ${{ inputs.since }}
         CIPLAN_TAG: ${{ inputs.tag }}
+        CIPLAN_ALL_TAGS: ${{ inputs.all-tags }}
+        CIPLAN_MAP_FROM: ${{ inputs.map-from }}
         CIPLAN_HEAD: ${{ inputs.head }}
         CIPLAN_BASELINE_RUN: ${{ inputs.baseline-run }}
         CIPLAN_SET: ${{ inputs.set }}

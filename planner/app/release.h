@@ -1,6 +1,7 @@
-// Checks a release tag and plans it, at its own commit or at the location's head.
+// Checks a release tag, or all the tags of a commit, and plans them.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "app/plan.h"
@@ -8,7 +9,8 @@
 namespace ciplan::app {
 
 struct ReleaseRequest {
-  std::string tag;  // It must exist, unless a head is named.
+  std::optional<std::string> tag;            // It must exist, unless a head is named. Nothing for all the head's tags.
+  std::optional<std::string> map_from = {};  // The revision with the map and the files that it reads.
   PlanOptions options = {};
 };
 

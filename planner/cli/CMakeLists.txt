@@ -11,6 +11,7 @@ ciplan_folder(cli
     graph_command.cpp
     help.cpp
     init_command.cpp
+    lines_command.cpp
     options.cpp
     plan_command.cpp
     preview_command.cpp

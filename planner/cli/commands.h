@@ -14,6 +14,7 @@ void explain_command(Command& command);
 void gate_command(Command& command);
 void graph_command(Command& command);
 void init_command(Command& command);
+void lines_command(Command& command);
 void plan_command(Command& command);
 void preview_command(Command& command);
 void release_command(Command& command);
@@ -32,6 +33,7 @@ inline constexpr auto all_commands = std::to_array<NamedCommand>({
     {"gate", gate_command},
     {"graph", graph_command},
     {"init", init_command},
+    {"lines", lines_command},
     {"plan", plan_command},
     {"preview", preview_command},
     {"release", release_command},

@@ -12,13 +12,14 @@ namespace {
 struct PlanArguments {
   app::PlanRequest request;
   bool github = false;
+  github::ReleaseInputs releases;
   github::StepFiles step_files;
 };
 
-Exit run_plan_step(const app::Location& location, const app::PlanRequest& request, const github::StepFiles& files) {
+Exit run_plan_step(const app::Location& location, const app::PlanRequest& request, const PlanArguments& given) {
   try {
-    const github::StepResult step =
-        github::plan_step(trusting_runner(location), request, files, github::read_runner(environment));
+    const github::StepResult step = github::plan_step(trusting_runner(location), request, given.releases,
+                                                      given.step_files, github::read_runner(environment));
     print_stderr(step.log);
     if (!step.plan) return Exit::environment;
     print(*step.plan);
@@ -32,7 +33,7 @@ Exit run_plan_step(const app::Location& location, const app::PlanRequest& reques
 Exit run_plan(const app::Location& location, const PlanArguments& given) {
   app::PlanRequest request = given.request;
   request.options.now = now();
-  if (given.github) return run_plan_step(location, request, given.step_files);
+  if (given.github) return run_plan_step(location, request, given);
   if (!request.base && !request.paths_from && !request.tag && !request.all && !request.full) {
     throw Error(Exit::bad_input, "plan needs to know the change",
                 "give --base REV, --since REV, --paths-from FILE, --tag TAG, --all, --full or --github");
@@ -51,12 +52,13 @@ void plan_command(Command& command) {
   command.describe("Print the plan for a change as JSON job matrices.",
                    "ciplan plan --base origin/main\nciplan plan --tag v1.2.0\n"
                    "git diff --name-only --no-renames main | ciplan plan --paths-from -");
-  auto& [request, for_github, step_files] = command.runs(run_plan);
+  auto& [request, for_github, releases, step_files] = command.runs(run_plan);
   add_base_options(command, request.base);
   command.option("--paths-from FILE", request.paths_from,
                  "The change is these paths, one to a line; '-' is standard input.");
   command.flag("-z", request.nul_separated, "The paths end in NUL, not in a line feed.");
-  command.option("--tag TAG", request.tag, "Plan the release of this tag, which need not exist yet.");
+  command.option("--tag TAG", request.tag,
+                 "Plan this tag, which need not exist yet. Without --github, nothing is checked: see 'release'.");
   command.flag("--all", request.all, "Plan everything, whatever has passed.");
   command.flag("--full", request.full, "Plan everything, less what --receipts shows to have passed.");
   command.flag("--github", for_github,
@@ -73,16 +75,19 @@ void plan_command(Command& command) {
                  "With --github: where the plan is saved. Default: in RUNNER_TEMP.");
   command.option("--lacking FILE", step_files.lacking,
                  "With --github: if a fetch would help, list here what to fetch, and exit with 3.");
-  command.option("--tags-from FILE", step_files.tags_from,
+  command.flag("--all-tags", releases.all_tags, "With --github: check and plan all the tags of the head.");
+  command.option("--map-from REV", releases.map_from, "With --github: a release reads the map from this commit.");
+  command.option("--tags-from FILE", releases.tags_from,
                  "With --github: tags that the clone lacks, as 'git ls-remote --tags' prints them.");
   command.option("--pull-request-from FILE", step_files.pull_request_from,
                  "With --github: the API's record of the pull request that a bot pushed.");
   add_adjusting_options(command, request.options);
 
-  command.at_most_one_of({"--base", "--since", "--paths-from", "--tag", "--all", "--full"});
+  command.at_most_one_of({"--base", "--since", "--paths-from", "--tag", "--all-tags", "--all", "--full"});
   command.at_most_one_of({"--paths-from", "--full", "--github"});
   command.needs("-z", "--paths-from");
-  for (const char* name : {"--plan-file", "--lacking", "--tags-from", "--pull-request-from"})
+  for (const char* name :
+       {"--plan-file", "--lacking", "--all-tags", "--map-from", "--tags-from", "--pull-request-from"})
     command.needs(name, "--github");
 }
 

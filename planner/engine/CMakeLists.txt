@@ -32,5 +32,6 @@ ciplan_folder(engine
     release/line_roots.cpp
     release/pending.cpp
     release/sibling_edits.cpp
+    release/tag_index.cpp
     release/tags.cpp
 )

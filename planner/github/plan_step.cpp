@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "app/drift.h"
+#include "app/steps/release_checks.h"
 #include "app/steps/sources.h"
 #include "github/annotations.h"
 #include "github/outputs.h"
@@ -82,8 +83,8 @@ std::optional<RunScope> look_up_pull_request(Trigger& trigger, const Map& map, c
 }
 
 // If the caller can fetch, returns with nothing written as soon as something is lacking.
-StepResult plan_event(const app::Location& location, const app::PlanRequest& request, const StepFiles& files,
-                      const Runner& runner, app::Lack& lack) {
+StepResult plan_event(const app::Location& location, const app::PlanRequest& request, const ReleaseInputs& releases,
+                      const StepFiles& files, const Runner& runner, app::Lack& lack) {
   const bool can_fetch = files.lacking.has_value();
   Trigger trigger = read_trigger(runner);
   const app::Checkout checkout(location);
@@ -91,12 +92,14 @@ StepResult plan_event(const app::Location& location, const app::PlanRequest& req
       id && !checkout.repository().resolve(id->hex()))
     lack.commits.insert(*id);
   const git::Commit head = checkout.head();
-  const Map map = read_map(checkout, head);
+  const std::optional<git::Commit> map_commit = find_map_commit(checkout, trigger, request, releases, lack);
+  Map map = read_map(checkout, map_commit.value_or(head));
 
   const std::optional<RunScope> unknown = look_up_pull_request(trigger, map, files, lack);
-  RunScope run = unknown && !request.all && !request.tag
+  RunScope run = unknown && !request.all && !request.tag && !releases.all_tags
                      ? *unknown
-                     : find_run_scope(checkout, map, head, trigger, request, files.tags_from, lack);
+                     : find_run_scope(checkout, map, head, trigger, request, releases, lack);
+  if (const auto* found = std::get_if<app::TagReleases>(&run.scope)) found->move_roots(map);
   app::PlanOptions options = request.options;
   // A fingerprint that covers an unread link changes with every commit.
   if (can_fetch && options.needs_fingerprints() && checkout.repository().is_partial())
@@ -108,10 +111,12 @@ StepResult plan_event(const app::Location& location, const app::PlanRequest& req
   if (!run.uses_receipts || trigger.wants_fresh_run()) options.ignore_receipts();
 
   Plan plan = plan_scope(checkout, map, head, std::move(run.scope), options).plan;
+  if (plan.mode == Mode::release && (map_commit || location.map_file))
+    app::warn_of_absent_roots(checkout.repository(), map, head, plan);
   SummaryFacts facts{std::max(plan_everything(map, options.settings, plan.event).job_count(), plan.job_count()),
                      run.description, runner.run_url};
   try {
-    add_drift(checkout, map, head, plan, facts);
+    if (!map_commit) add_drift(checkout, map, head, plan, facts);
   } catch (const git::NotFetched& absent) {
     if (can_fetch) throw;
     plan.warnings.push_back({"the lines were not checked for drift: " + absent.problems()[0].message});
@@ -121,15 +126,15 @@ StepResult plan_event(const app::Location& location, const app::PlanRequest& req
 
 }  // namespace
 
-StepResult plan_step(const app::Location& location, const app::PlanRequest& request, const StepFiles& files,
-                     const Runner& runner) {
+StepResult plan_step(const app::Location& location, const app::PlanRequest& request, const ReleaseInputs& releases,
+                     const StepFiles& files, const Runner& runner) {
   app::Lack lack;
-  if (!files.lacking) return plan_event(location, request, files, runner, lack);
+  if (!files.lacking) return plan_event(location, request, releases, files, runner, lack);
   StepResult result;
   try {
-    result = plan_event(location, request, files, runner, lack);
+    result = plan_event(location, request, releases, files, runner, lack);
   } catch (const git::NotFetched& absent) {
-    lack.objects.insert(absent.id());
+    lack.add_absent(absent);
   } catch (const Error&) {
     if (lack.empty()) throw;
   }

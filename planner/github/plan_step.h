@@ -6,13 +6,13 @@
 
 #include "app/plan.h"
 #include "github/runner.h"
+#include "github/scope.h"
 
 namespace ciplan::github {
 
 struct StepFiles {
   std::optional<std::string> plan = {};     // Default: in the runner's temporary directory.
   std::optional<std::string> lacking = {};  // Gets a line for each thing to fetch. If there is any, nothing is planned.
-  std::optional<std::string> tags_from = {};
   std::optional<std::string> pull_request_from = {};  // GitHub's record of the pull request that a bot pushed.
 };
 
@@ -21,7 +21,7 @@ struct StepResult {
   std::string log;                  // Printable lines, with annotations.
 };
 
-StepResult plan_step(const app::Location& location, const app::PlanRequest& request, const StepFiles& files,
-                     const Runner& runner);
+StepResult plan_step(const app::Location& location, const app::PlanRequest& request, const ReleaseInputs& releases,
+                     const StepFiles& files, const Runner& runner);
 
 }  // namespace ciplan::github

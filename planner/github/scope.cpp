@@ -10,15 +10,29 @@ constexpr std::string_view fetch_hint =
     "the ciplan action fetches what is missing if actions/checkout keeps its credentials; or set 'fetch-depth: 0'";
 
 // Names, one to a line, or the output of `git ls-remote --tags`.
-std::vector<std::string> parse_tag_list(std::string_view text) {
-  std::vector<std::string> tags;
+app::RemoteTags parse_tag_list(std::string_view text) {
+  app::RemoteTags tags;
   for (std::string_view line : split(text, '\n')) {
-    if (const size_t at = line.find(git::tag_refs); at != std::string_view::npos)
+    std::optional<ObjectId> id;
+    if (const size_t at = line.find(git::tag_refs); at != std::string_view::npos) {
+      id = git::parse_object_id(trim(line.substr(0, at)));
       line.remove_prefix(at + git::tag_refs.size());
+    }
     line = trim(line);
-    if (!line.empty() && !line.ends_with("^{}")) tags.emplace_back(line);
+    // An annotated tag has a second line, with its commit.
+    if (line.ends_with("^{}")) {
+      tags[std::string(line.substr(0, line.size() - 3))] = id;
+    } else if (!line.empty()) {
+      tags.emplace(line, id);
+    }
   }
   return tags;
+}
+
+void note_lacking_branch(const app::Checkout& checkout, const std::string& revision, app::Lack& lack) {
+  constexpr std::string_view remote = "origin/";
+  if (revision.starts_with(remote) && !checkout.repository().resolve(revision))
+    lack.branches.insert(revision.substr(remote.size()));
 }
 
 RunScope run_everything(std::string because) {
@@ -34,12 +48,13 @@ struct ScopeFinder {
   const Map& map;
   const git::Commit& head;
   const Trigger& trigger;
-  const std::optional<std::string>& tags_from;
+  const app::PlanRequest& request;
+  const ReleaseInputs& inputs;
   app::Lack& lack;
 
-  RunScope find(const app::PlanRequest& request) {
+  RunScope find() {
     if (request.all) return run_everything("--all was given");
-    if (request.tag) return release(*request.tag);
+    if (request.tag || inputs.all_tags) return release(request.tag);
     if (trigger.kind == TriggerKind::indirect && (!request.base || !checkout.location().head)) {
       return {.scope = unknown_change(
                   concat("on ", in_quotes(trigger.context.event_name), " the checkout is not the change"),
@@ -83,9 +98,7 @@ struct ScopeFinder {
   }
 
   RunScope from_given_base(const app::Base& base) {
-    constexpr std::string_view remote = "origin/";
-    if (base.revision.starts_with(remote) && !checkout.repository().resolve(base.revision))
-      lack.branches.insert(base.revision.substr(remote.size()));
+    note_lacking_branch(checkout, base.revision, lack);
     return {compare(base), concat("The head is compared with ", base.from_merge_base ? "its merge base with " : "",
                                   in_quotes(base.revision))};
   }
@@ -97,21 +110,35 @@ struct ScopeFinder {
     return change;
   }
 
-  RunScope release(const std::string& name) {
+  RunScope release(const std::optional<std::string>& name) {
     app::Tag tag = {name, app::Tag::Use::release};
-    if (tags_from) tag.remote_tags = parse_tag_list(read_file(*tags_from));
-    app::TagReleases found = find_releases(checkout, map, tag, head);
-    lack.add(found.lack);
-    std::string description = "The tag is " + in_quotes(found.tag);
+    if (inputs.tags_from) tag.remote_tags = parse_tag_list(read_file(*inputs.tags_from));
+    tag.map_commit = find_map_commit(checkout, trigger, request, inputs, lack);
+    app::TagReleases found = find_releases(checkout, map, tag, head, &lack);
+    std::vector<std::string> quoted = found.tags;
+    for (std::string& each : quoted) each = in_quotes(each);
+    std::string description = concat(quoted.size() == 1 ? "The tag is " : "The tags are ", join_some(quoted, 10));
     return {std::move(found), std::move(description), false};
   }
 };
 
 }  // namespace
 
+std::optional<git::Commit> find_map_commit(const app::Checkout& checkout, const Trigger& trigger,
+                                           const app::PlanRequest& request, const ReleaseInputs& inputs,
+                                           app::Lack& lack) {
+  const bool is_release =
+      request.tag || inputs.all_tags || (trigger.kind == TriggerKind::tag && !request.all && !request.base);
+  if (!is_release || !inputs.map_from) return std::nullopt;
+  note_lacking_branch(checkout, *inputs.map_from, lack);
+  const std::optional<ObjectId> id = git::parse_object_id(*inputs.map_from);
+  if (id && !checkout.repository().resolve(*inputs.map_from)) lack.commits.insert(*id);
+  return checkout.commit(*inputs.map_from, "--map-from");
+}
+
 RunScope find_run_scope(const app::Checkout& checkout, const Map& map, const git::Commit& head, const Trigger& trigger,
-                        const app::PlanRequest& request, const std::optional<std::string>& tags_from, app::Lack& lack) {
-  return ScopeFinder{checkout, map, head, trigger, tags_from, lack}.find(request);
+                        const app::PlanRequest& request, const ReleaseInputs& inputs, app::Lack& lack) {
+  return ScopeFinder{checkout, map, head, trigger, request, inputs, lack}.find();
 }
 
 }  // namespace ciplan::github

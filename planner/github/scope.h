@@ -9,15 +9,27 @@
 
 namespace ciplan::github {
 
+// What a step is told about releases, beside a tag.
+struct ReleaseInputs {
+  bool all_tags = false;                      // Of the head.
+  std::optional<std::string> map_from = {};   // A revision. It plays no part in a run that is no release.
+  std::optional<std::string> tags_from = {};  // A file that lists the remote's tags.
+};
+
+// The commit that gives this run its map, if that is not the head.
+std::optional<git::Commit> find_map_commit(const app::Checkout& checkout, const Trigger& trigger,
+                                           const app::PlanRequest& request, const ReleaseInputs& inputs,
+                                           app::Lack& lack);
+
 struct RunScope {
   app::Scope scope;
   std::string description = {};  // For the summary.
   bool uses_receipts = true;
 };
 
-// A scope that the request gives wins over the event. `tags_from` is a file that lists the remote's tags. `lack` is
-// added to even if this throws, since a fetch may mend the failure.
+// A scope that the request gives wins over the event. `lack` is added to even if this throws, since a fetch
+// may mend the failure.
 RunScope find_run_scope(const app::Checkout& checkout, const Map& map, const git::Commit& head, const Trigger& trigger,
-                        const app::PlanRequest& request, const std::optional<std::string>& tags_from, app::Lack& lack);
+                        const app::PlanRequest& request, const ReleaseInputs& inputs, app::Lack& lack);
 
 }  // namespace ciplan::github

@@ -1,12 +1,19 @@
 // How tags release a package.
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <string>
+#include <vector>
 
 #include "support/error.h"
+#include "support/glob.h"
 #include "support/version.h"
 
 namespace ciplan {
+
+// What follows when a file of the tagged commit does not bear out the tag's version.
+enum class Mismatch : uint8_t { warn, error, ignore };
 
 struct ReleaseRule {
   std::string tag_prefix;  // The template is prefix + "{version}" + suffix.
@@ -15,7 +22,16 @@ struct ReleaseRule {
   bool by_line = true;
   bool runs_all = false;
   VersionScheme scheme = VersionScheme::either;
+  GlobList ignored_tags;
+  Mismatch manifest_version = Mismatch::warn;
+  Mismatch notes_version = Mismatch::warn;
+  std::map<std::string, std::vector<std::string>> former_roots;  // By the name of a line; "" is every line.
   Place place;
+
+  // Notes that are one file for all versions are a changelog.
+  [[nodiscard]] bool notes_must_mention_version() const {
+    return notes_version != Mismatch::ignore && notes.find("{version}") == std::string::npos;
+  }
 };
 
 }  // namespace ciplan

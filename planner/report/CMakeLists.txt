@@ -19,6 +19,7 @@ ciplan_folder(report
     task_table.cpp
     terminal/drift_text.cpp
     terminal/explain_text.cpp
+    terminal/lines_text.cpp
     terminal/pending_text.cpp
     terminal/preview.cpp
     terminal/replay_text.cpp

@@ -39,7 +39,8 @@ TEST_CASE("only a change of source makes a release pending") {
                repo.id("HEAD~").hex(), R"(",
   "pending": [
     {"package": "lib", "line": "l13", "last_tag": "v13.0.0", "tag_is_elsewhere": false, "commits": 1, "next": "13.0.1", )",
-               R"("next_tag": "v13.0.1", "released_with": [], "notes": "new/news/13.0.1.md", "has_notes": true}
+               R"("next_tag": "v13.0.1", "released_with": [], "notes": "new/news/13.0.1.md", "has_notes": true, )",
+               R"("causes": [{"kind": "source", "path": "new/lib.c", "text": "new/lib.c changed"}]}
   ],
   "warnings": []
 }
@@ -55,6 +56,136 @@ TEST_CASE("a change behind a symlink is source") {
   repo.git({"tag", "v13.0.0"});
   commit_file(repo, "LICENSE", "2");
   CHECK(pending_in(repo) == "lib l12 - 3 12.0.0; lib l13 v13.0.0 1 13.0.1");
+}
+
+TEST_CASE("a change behind a linked directory is source") {
+  const TempRepo repo;
+  repo.write("ciplan.yml", R"(version: 1
+packages: {lib: {root: lib, release: {tag: "v{version}"}}}
+rules: [{inside: "**/*.c", as: source}, {inside: "**", run: none}])");
+  commit_file(repo, "common/a.c", "before any link");
+  repo.symlink("lib/common", "../common");
+  repo.commit();
+  repo.git({"tag", "v1.0.0"});
+  commit_file(repo, "common/a.c", "2");
+  commit_file(repo, "common/README", "no source");
+  CHECK(pending_in(repo) == "lib - v1.0.0 1 1.0.1");
+}
+
+TEST_CASE("what a crate inherits, or has built in, makes it pending") {
+  const TempRepo repo;
+  repo.write("ciplan.yml", R"(version: 1
+packages:
+  app: {root: app, depends: util, release: {tag: "app-v{version}"}}
+  cli: {root: cli, release: {tag: "cli-v{version}"}}
+  util: {root: util})");
+  const auto workspace = [&](const std::string& version, const std::string& entries) {
+    commit_file(
+        repo, "Cargo.toml",
+        concat("[workspace]\nmembers = ['*']\npackage.version = '", version, "'\n[workspace.dependencies]\n", entries));
+  };
+  repo.write("app/Cargo.toml", "[package]\nname = 'app'\n[dependencies]\nparser.workspace = true\n");
+  repo.write("util/Cargo.toml", "[package]\nname = 'util'\n[dependencies]\nlog.workspace = true\n");
+  repo.write("cli/Cargo.toml",
+             "[package]\nname = 'cli'\nversion.workspace = true\n[dev-dependencies]\nparser.workspace = true\n");
+  workspace("1.0.0", "parser = '1'\nlog = {version = '1', features = ['a']}\nunused = '1'\n");
+  for (const char* tag : {"app-v1.0.0", "cli-v1.0.0"}) repo.git({"tag", tag});
+  workspace("1.0.0", "unused = '2' # Moved.\nlog = {features = ['a'], version = '1'}\nparser = \"1\"\n");
+  CHECK(pending_in(repo).empty());
+
+  workspace("1.0.0", "parser = '2'\nlog = {version = '1', features = ['a']}\n");
+  workspace("1.1.0", "parser = '2'\nlog = '1'\n");
+  CHECK(repo.ciplan({"release", "--pending"}).out ==
+        "package  line  last tag    commits  next   notes\n"
+        "app      -     app-v1.0.0  2        1.0.1  -\n"
+        "cli      -     cli-v1.0.0  1        1.0.1  -\n\n"
+        "app: parser went from 1 to 2 in Cargo.toml\n"
+        R"(app: util is built into it, and log went from {"features": ["a"], "version": "1"} to 1 in Cargo.toml)"
+        "\ncli: version went from 1.0.0 to 1.1.0 in Cargo.toml\n");
+  CHECK(listed_fields(repo.clone({"--filter=blob:none"}).ciplan({"release", "--pending", "--json"}), "pending",
+                      {"package"}) == "app; cli");
+}
+
+TEST_CASE("a catalog's entry makes only its users pending") {
+  const TempRepo repo;
+  repo.write("ciplan.yml", R"(version: 1
+packages: {a: {root: a, release: {tag: "a@{version}"}}, b: {root: b, release: {tag: "b@{version}"}}})");
+  repo.write("package.json", R"({"private": true})");
+  repo.write("a/package.json", R"({"name": "a", "dependencies": {"zod": "catalog:"}})");
+  repo.write("b/package.json", R"({"name": "b", "dependencies": {"zod": "catalog:old"}})");
+  commit_file(repo, "pnpm-workspace.yaml", "packages: [a, b]\ncatalog: {zod: ^3.1}\ncatalogs: {old: {zod: ^2}}");
+  for (const char* tag : {"a@1.0.0", "b@1.0.0"}) repo.git({"tag", tag});
+  commit_file(repo, "pnpm-workspace.yaml", "packages: [a, b]\ncatalog: {zod: ^3.2}\ncatalogs: {old: {zod: ^2}}");
+  CHECK(pending_in(repo) == "a - a@1.0.0 1 1.0.1");
+  CHECK(repo.ciplan({"release", "--pending"}).out.ends_with("a: zod went from ^3.1 to ^3.2 in pnpm-workspace.yaml\n"));
+}
+
+TEST_CASE("among many packages, one that has a commit to itself has the same causes") {
+  const TempRepo repo;
+  const std::vector<std::string> names = {"quiet", "own", "extra", "built", "linked", "unlinked", "heir", "moved"};
+  const std::map<std::string, std::string> keys = {{"extra", "extra_paths: proto/*.x, "}, {"built", "depends: util, "}};
+  std::string map = "version: 1\npackages:\n  util: {root: util}\n";
+  for (const std::string& name : names) {
+    map += concat("  ", name, ": {root: p/", name, ", ", keys.contains(name) ? keys.at(name) : "", "release: {tag: '",
+                  name, "-{version}'}}\n");
+    if (name != "moved") repo.write(concat("p/", name, "/a"), "1");
+  }
+  repo.symlink("p/linked/link", "../../LICENSE");
+  repo.symlink("p/unlinked/link", "../../LICENSE");
+  repo.write("p/heir/package.json", R"({"name": "heir", "dependencies": {"zod": "catalog:"}})");
+  const auto write_all = [&](const std::string& text) {
+    for (const char* file : {"p/own/a", "proto/a.x", "util/a", "LICENSE"}) repo.write(file, text);
+    repo.write("pnpm-workspace.yaml", concat("packages: [p/*]\ncatalog: {zod: ^", text, '}'));
+  };
+  write_all("1");
+  repo.write("ciplan.yml", map);
+  for (const std::string& name : names) {
+    repo.commit();
+    repo.git({"tag", name + "-1.0.0"});
+  }
+  write_all("2");
+  repo.remove("p/unlinked/link");
+  commit_file(repo, "p/moved/a", "1");
+  CHECK(listed_fields(repo.ciplan({"release", "--pending", "--json"}), "pending", {"package"}) ==
+        "own; extra; built; linked; unlinked; heir; moved");
+
+  for (int more = 0; more < 40; ++more) map += concat("  more", more, ": {}\n");
+  CHECK(repo.ciplan({"release", "--pending", "--json", "--config", "-"}, {.input = map}).out ==
+        repo.ciplan({"release", "--pending", "--json"}).out);
+}
+
+TEST_CASE("with discovered packages, the workspace's files are no source of its members") {
+  const TempRepo repo;
+  repo.write("ciplan.yml", R"(version: 1
+discover: true
+packages: {a: {release: {tag: "a-{version}"}}, b: {release: {tag: "b-{version}"}}})");
+  repo.write("a/Cargo.toml", "[package]\nname = 'a'\n[dependencies]\nlog.workspace = true\n");
+  repo.write("b/Cargo.toml", "[package]\nname = 'b'\n");
+  for (const std::string version : {"1", "2"}) {
+    repo.write("Cargo.toml", concat("[workspace]\nmembers = ['a', 'b']\ndependencies.log = '", version, '\''));
+    commit_file(repo, "Cargo.lock", "# " + version);
+    if (version != "1") break;
+    for (const char* tag : {"a-1.0.0", "b-1.0.0"}) repo.git({"tag", tag});
+  }
+  CHECK(pending_in(repo) == "a - a-1.0.0 1 1.0.1");
+}
+
+TEST_CASE("a new series counts from the tag before it, and a changelog must have the next version") {
+  const TempRepo repo;
+  repo.write("ciplan.yml", R"(version: 1
+lines: {now: {status: current, series: "13.4"}}
+packages: {lib: {root: lib, lines: now, release: {tag: "v{version}", notes: NEWS}}})");
+  repo.write("NEWS", "13.1.1: Fixes.");
+  commit_file(repo, "lib/a.c", "1");
+  repo.git({"tag", "v13.1.1"});
+  repo.git({"tag", "v13.4"});
+  commit_file(repo, "lib/a.c", "2");
+  const Outcome outcome = repo.ciplan({"release", "--pending"});
+  CHECK(outcome.out ==
+        "package  line  last tag  commits  next    notes\n"
+        "lib      now   v13.1.1   1        13.4.0  to write: NEWS\n\n"
+        "lib@now: its series has no tag yet\n");
+  CHECK(outcome.err.starts_with("ciplan: warning: the tag 'v13.4' is not taken as the last release"));
 }
 
 TEST_CASE("lines that are released together are one entry") {

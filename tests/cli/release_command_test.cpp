@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <map>
+
 #include "cli/lines_repo.h"
 
 namespace ciplan::testing {
@@ -32,7 +34,7 @@ TEST_CASE("release reads the map and the rows of the tagged commit") {
   CHECK(plan["matrices"]["jobs"]["include"].items.at(0)["os"].text == "then");
 }
 
-TEST_CASE("a tag that is older than the map takes --config") {
+TEST_CASE("a tag that is older than the map takes --config or --map-from") {
   const TempRepo repo;
   repo.write("a/x", "");
   repo.commit();
@@ -41,8 +43,168 @@ TEST_CASE("a tag that is older than the map takes --config") {
   repo.commit();
   const Outcome without = repo.ciplan({"release", "v1.0.0"});
   CHECK(without.exit == 2);
-  CHECK(without.err.find("--config ciplan.yml") != std::string::npos);
+  CHECK(without.err.ends_with("for a tag that is older than the map, add --map-from HEAD\n"));
+  CHECK(releases_in(repo.ciplan({"release", "v1.0.0", "--map-from", "HEAD"})) == "a - a true");
   CHECK(releases_in(repo.ciplan({"release", "v1.0.0", "--config", "ciplan.yml"})) == "a - a true");
+}
+
+TEST_CASE("an old tag takes the rows of another revision, and the root that its line had") {
+  const TempRepo repo;
+  repo.write("lib/news/12.0.0.md", "Fixes.");
+  const std::string old = repo.commit().substr(0, 12);
+  for (const char* tag : {"v12.0.0", "v12.0.1", "v12.0.2", "v11.0.0", "core-1.0.0"}) repo.git({"tag", tag});
+  repo.write("ciplan.yml", R"(version: 1
+lines: {l12: {status: maintenance, series: "12", vars: {kit: "12.9"}}, l13: {status: current, series: "13"}}
+tasks: {build: false}
+matrices: {test: {rows: {file: rows.yml}}}
+packages:
+  core: {release: {tag: "core-{version}", run: all}}
+  lib:
+    root: {l12: lib_12, l13: lib}
+    release: {tag: "v{version}", notes: "{root}/news/{version}.md", former_roots: {l12: [gone, lib]}})");
+  repo.write("rows.yml", "[{os: now}]");
+  repo.write("lib_12/news/12.0.1.md", "Written later.");
+  const std::string now = repo.commit();
+  const auto release = [&](const std::string& tag) { return repo.ciplan({"release", tag, "--map-from", "main"}); };
+
+  const Outcome outcome = release("v12.0.0");
+  CHECK(outcome.err == concat("ciplan: warning: lib@l12 is taken from its former root lib, since there is no directory "
+                              "lib_12 in the commit ",
+                              old, '\n'));
+  CHECK(listed_fields(outcome, "releases", {"root", "notes", "notes_commit", "status"}) ==
+        "lib lib/news/12.0.0.md - maintenance");
+  const Value plan = parse_json("plan", outcome.out);
+  CHECK(json_text(plan["releases"].items.at(0)["vars"]) == R"({"kit":"12.9"})");
+  CHECK(plan["head"].text.starts_with(old));
+  const Value& job = plan["matrices"]["test"]["include"].items.at(0);
+  CHECK(concat(job["os"].text, ' ', job["root"].text) == "now lib");
+
+  CHECK(listed_fields(release("v12.0.1"), "releases", {"notes", "notes_commit"}) == "lib_12/news/12.0.1.md " + now);
+  CHECK(release("v12.0.2").exit == 1);
+  CHECK(refusal_of(release("v11.0.0")).starts_with("2 ciplan: error: the tag 'v11.0.0' fits the series of no line"));
+  // Under this tag, `lib` may as well hold the other line.
+  CHECK(release("core-1.0.0")
+            .err.starts_with(
+                concat("ciplan: warning: tasks run for what has no root in the commit ", old, ": lib@l12\n")));
+}
+
+Outcome release_with(const std::string& keys, const std::map<std::string, std::string>& files) {
+  const TempRepo repo;
+  repo.write("ciplan.yml", concat("{version: 1, packages: {a: {root: a, release: {tag: 'v{version}', ", keys, "}}}}"));
+  repo.write("a/code", "");
+  for (const auto& [path, text] : files) repo.write(path, text);
+  repo.commit();
+  return repo.ciplan({"release", "v4.1.0", "--head", "HEAD"});
+}
+
+TEST_CASE("each kind of manifest is held to the tag's version") {
+  const std::string setup = "from setuptools import setup\n";
+  const std::vector<std::pair<std::string, std::string>> manifests = {
+      {"a/pyproject.toml", "[project]\nname = 'a'\nversion = 'V'"},
+      {"a/pyproject.toml", "[tool.poetry]\nname = 'a'\nversion = 'V'"},
+      {"a/setup.cfg", "[metadata]\nname = a\nversion = V"},
+      {"a/setup.py", setup + "setup(name='a', version='V')"},
+      {"a/setup.py", setup + "version = 'V'\nsetup(\n  version=version,\n  name='a',\n)"},
+      {"a/package.json", R"({"name": "a", "version": "V"})"},
+      {"a/Cargo.toml", "[package]\nname = 'a'\nversion = 'V'"},
+  };
+  for (const auto& manifest : manifests) {
+    INFO(manifest.second);
+    const auto stating = [&](const char* version) {
+      return release_with("", {{manifest.first, replace_all(manifest.second, "V", version)}});
+    };
+    CHECK(stating("4.1.0").err.empty());
+    const Outcome behind = stating("4.0.2");
+    CHECK(behind.exit == 0);
+    CHECK(behind.err.find(concat("the tag 'v4.1.0' says 4.1.0, but ", manifest.first, " says '4.0.2'")) !=
+          std::string::npos);
+  }
+  CHECK(release_with("", {{"a/pyproject.toml", "[project]\nname = 'a'\ndynamic = ['version']"},
+                          {"a/setup.cfg", "[metadata]\nversion = attr: a.version"},
+                          {"a/setup.py", setup + "v = '0'\nv = read()\nsetup(version=v)"},
+                          {"a/inner/package.json", R"({"version": "0.0.0"})"}})
+            .err.empty());
+}
+
+TEST_CASE("the map decides what a version that differs leads to") {
+  const std::map<std::string, std::string> files = {
+      {"Cargo.toml", "[workspace]\nmembers = ['a']\n[workspace.package]\nversion = '4.0.2'"},
+      {"a/Cargo.toml", "[package]\nname = 'a'\nversion.workspace = true"},
+      {"a/NEWS", "## 4.1.0rc1\n## 4.0.2"}};
+  const auto said = [](const std::string& level) {
+    return concat(
+        "Cargo.toml:4:1: ", level, ": the tag 'v4.1.0' says 4.1.0, but Cargo.toml says '4.0.2'\n",
+        "  hint: correct one of them; if the build sets the version, give the release 'manifest_version: ignore'\n",
+        "a/NEWS: ", level, ": a/NEWS never mentions 4.1.0\n",
+        "  hint: add its entry, or give the release 'notes_version: ignore'\n");
+  };
+  CHECK(release_with("notes: a/NEWS", files).err == said("warning"));
+  CHECK(refusal_of(release_with("notes: a/NEWS, manifest_version: error, notes_version: error", files)) ==
+        "1 " + said("error"));
+  CHECK(release_with("notes: a/NEWS, manifest_version: ignore, notes_version: ignore", files).err.empty());
+  CHECK(release_with("manifest_version: error", {{"a/package.json", "{"}}).exit == 1);
+}
+
+TEST_CASE("--at plans all the tags of a commit, in dependency order") {
+  const TempRepo repo;
+  repo.write("ciplan.yml", R"(version: 1
+tasks: {test: false, build: {needs: build_deps:build}}
+matrices: {build: {per: row}}
+packages:
+  app: {depends: glue, release: {tag: "app-v{version}", ignore_tags: app-v1}}
+  glue: {depends: [lib, other]}
+  lib: {depends: {app: test}, release: {tag: "lib-v{version}"}}
+  other: {release: {tag: "other-v{version}"}})");
+  repo.commit();
+  repo.git({"tag", "other-v1.0.0"});
+  const std::string commit = repo.commit().substr(0, 12);
+  const auto at_head = [&] { return repo.ciplan({"release", "--at", "HEAD"}); };
+  repo.git({"tag", "nightly"});
+  CHECK(refusal_of(at_head()).starts_with(
+      concat("2 ciplan: error: the commit ", commit, " has no tag of a release, only the tag 'nightly'\n")));
+
+  repo.git({"tag", "app-v1"});
+  repo.git({"tag", "app-v1.0.0"});
+  repo.git({"tag", "--message=annotated", "lib-v2.0.0"});
+  CHECK(listed_fields(at_head(), "releases", {"tag"}) == "lib-v2.0.0; app-v1.0.0");
+  CHECK(listed_fields(at_head(), "tasks", {"id", "action"}) ==
+        "other:build published; lib:build run; glue:build run; app:build run");
+  CHECK(at_head().err.find("nothing is released by the tag 'nightly'") != std::string::npos);
+  CHECK(listed_fields(repo.ciplan({"release", "--at", "HEAD~"}), "releases", {"tag"}) == "other-v1.0.0");
+
+  const Outcome floating = repo.ciplan({"release", "app-v1"});
+  CHECK(floating.exit == 0);
+  CHECK(floating.err == "ciplan: warning: the tag 'app-v1' releases nothing: it is under 'ignore_tags'\n");
+  CHECK(listed_fields(floating, "tasks", {"id"}).empty());
+
+  repo.git({"tag", "lib-v2.0.0rc1"});
+  CHECK(listed_fields(at_head(), "releases", {"tag"}) == "lib-v2.0.0rc1; lib-v2.0.0; app-v1.0.0");
+  CHECK(at_head().err.find("both 'lib-v2.0.0rc1' and 'lib-v2.0.0' release lib") != std::string::npos);
+  repo.git({"tag", "other-v1.1"});
+  CHECK(refusal_of(at_head()).starts_with("2 ciplan: error: the tag 'other-v1.1' holds '1.1', which is not a version"));
+}
+
+TEST_CASE("lines lists each line with its roots and variables") {
+  const TempRepo repo;
+  repo.write("kits.yml", "new: {kit: 13.4.2, state: current}");
+  repo.write("ciplan.yml", R"(version: 1
+lines:
+  old: {status: retired}
+  new: {from: {file: kits.yml, key: new}, status: "${state}", series: "${kit:2}", vars: {kit: "${kit}", fast: true}}
+packages: {lib: {root: {old: lib_12, new: .}}, meta: {lines: new}, other: {root: other}})");
+  CHECK(repo.ciplan({"lines", "--json"}).out == R"({
+  "version": 1,
+  "lines": [
+    {"name": "old", "status": "retired", "series": null, "roots": {"lib": "lib_12"}, "vars": {}},
+    {"name": "new", "status": "current", "series": "13.4", "roots": {"lib": ".", "meta": null}, )"
+                                                R"("vars": {"kit": "13.4.2", "fast": true}}
+  ],
+  "warnings": []
+}
+)");
+  CHECK(repo.ciplan({"lines"}).out ==
+        "old: retired\n  lib in lib_12\n\nnew: current, series 13.4\n  lib in .\n  meta\n  kit = \"13.4.2\"\n  fast = "
+        "true\n");
 }
 
 TEST_CASE("release lists every missing root and notes file") {
@@ -71,7 +233,7 @@ TEST_CASE("release refuses what is not a release tag") {
   for (const char* tag : {"v14.0.0", "v14.0.0~0", "v13.0", "nightly", ""}) {
     const Outcome outcome = repo.ciplan({"release", tag});
     CHECK(outcome.exit == 2);
-    CHECK(outcome.err.ends_with("  hint: tags that would work: v12.Y.Z, v13.Y.Z\n"));
+    CHECK(outcome.err.ends_with("tags that would work: v12.Y.Z, v13.Y.Z\n"));
   }
   CHECK(refusal_of(repo.ciplan({"release"})).starts_with("2 ciplan: error: release needs a tag"));
   CHECK(refusal_of(repo.ciplan({"release", "v13.0.0", "--pending"}))

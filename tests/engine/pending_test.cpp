@@ -20,7 +20,9 @@ std::string releasables_of(const std::string& text, const Names& tags) {
     for (const UnitId unit : releasable.units) part += map.units[unit].name + ' ';
     part +=
         concat(releasable.last_tag, " > ", releasable.next ? releasable.next->tag : releasable.why_no_next->message);
-    for (const PackageId other : releasable.released_with) part += " +" + map.packages[other].name;
+    for (const Release& other : releasable.next ? *releasable.all_of_next : std::vector<Release>()) {
+      if (other.package != releasable.package) part += " +" + map.packages[other.package].name;
+    }
     parts.push_back(part);
   }
   return join(parts, "; ");
@@ -37,6 +39,33 @@ TEST_CASE("the last tag is the highest version on the unit's own line") {
         "a@old v12.9.10 > v12.9.11; a@new v13.1.0rc1 > v13.1.0");
   CHECK(releasables_of(package_on_series("13.0", "13"), {"v13.0.2", "v13.0.2.post1"}) ==
         "a@old v13.0.2.post1 > v13.0.3; a@new  > v13.1.0");
+}
+
+TEST_CASE("a new series goes on from the highest earlier tag that no line takes") {
+  CHECK(releasables_of(package_on_series("12.9", "13.4"), {"v12.9.5", "v13.0.3", "v13.1.1", "v14.0.0rc1"}) ==
+        "a@old v12.9.5 > v12.9.6; a@new v13.1.1 > v13.4.0");
+  CHECK(releasables_of(package_on_series("12.9", "13"), {"v12.8.0", "v12.9.5"}) ==
+        "a@old v12.9.5 > v12.9.6; a@new v12.8.0 > v13.0.0");
+}
+
+TEST_CASE("the next loose version is padded like the last, and a floating tag is none") {
+  CHECK(releasables_of("packages: {a: {release: {tag: 'v{version}', scheme: loose, ignore_tags: v2027}}}",
+                       {"v2025.12", "v2026.01", "v2027"}) == "a v2026.01 > v2026.02");
+}
+
+TEST_CASE("a library without a release is part of what it is built into") {
+  const Map map = map_of(R"(packages:
+  deep: {root: deep, depends: util}
+  util: {root: util, depends: deep}
+  lib: {root: lib, depends: util, release: {tag: "lib-{version}"}}
+  app: {root: app, depends: lib, release: {tag: "app-{version}"}}
+  site: {root: site, depends: {util: runtime, deep: test}, release: {tag: "site-{version}"}}
+)");
+  const ReleaseCauses causes = SourceChanges(map).causes_in(testing::files({"deep/x"}));
+  Names units;
+  for (const auto& [unit, own] : causes) units.push_back(map.units[unit].name);
+  CHECK(units == Names{"deep", "util", "lib"});
+  CHECK(causes.rbegin()->second.at(ReleaseCause::Kind::built_in).text == "deep is built into it, and deep/x changed");
 }
 
 TEST_CASE("a first release starts its series") {
@@ -66,7 +95,7 @@ packages:
 TEST_CASE("source is what the unit's own build reads") {
   const Map map = map_of(R"(
 tasks: {build: {inputs: [source, schema, build_deps:source, build_deps:headers]}}
-packages: {a: {root: a, extra_paths: [proto/]}, b: {root: b, depends: [a]}}
+packages: {a: {root: a, extra_paths: [proto/], release: {tag: "{version}"}}, b: {root: b, depends: [a]}}
 rules:
   - {inside: docs/, run: none}
   - {inside: tests/, as: tests}
@@ -76,7 +105,7 @@ rules:
   SourceChanges sources(map);
   const auto changed_by = [&](const Names& paths) {
     std::string names;
-    for (const UnitId unit : sources.units_changed_by(testing::files(paths))) names += map.units[unit].name;
+    for (const auto& [unit, causes] : sources.causes_in(testing::files(paths))) names += map.units[unit].name;
     return names;
   };
   CHECK(changed_by({"a/x.c"}) == "a");

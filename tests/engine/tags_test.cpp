@@ -54,11 +54,12 @@ TEST_CASE("latest is judged among the tags of the same template") {
   const auto is_latest = [](const std::string& tag, const Names& existing) {
     return resolve_tag(map_of(tagged_packages), tag, existing).front().latest;
   };
-  CHECK(is_latest("v13.10.0", {"v13.9.0", "v13.10.0", "v13.10.0rc1", "core-v99.0.0", "v99", "xv99.0.0"}));
+  CHECK(is_latest("v13.10.0", {"v13.9.0", "v13.10.0", "v13.10.0rc1", "core-v99.0.0", "v13", "xv99.0.0"}));
   CHECK(is_latest("v13.1.0.post1", {"v13.1.0"}));
   CHECK_FALSE(is_latest("v13.9.0", {"v13.10.0"}));
   CHECK_FALSE(is_latest("v13.1.0", {"v13.1.0.post1"}));
-  CHECK_FALSE(is_latest("v13.1.1", {"v13.2.0rc1"}));
+  CHECK(is_latest("v13.3.1", {"v14.0.0rc1", "v14.0.0.dev1", "v14.0-beta"}));
+  for (const char* tag : {"v14.0", "v13.1.1.1", "v2026.01.1", "v14.0.0+cu12"}) CHECK_FALSE(is_latest("v13.1.1", {tag}));
   CHECK_FALSE(is_latest("v13.2.0.dev1", {}));
   CHECK_FALSE(is_latest("v12.9.9", {}));
 }
@@ -70,10 +71,41 @@ TEST_CASE("a tag that releases nothing is refused, with the forms that work") {
   CHECK(released_by("v11.0.1") == "the tag 'v11.0.1' belongs to lib@l11, which is retired" + forms);
   CHECK(released_by("core-v1.02.0") ==
         "the tag 'core-v1.02.0' holds '1.02.0', which is not a version: write X.Y.Z[PEP 440 or SemVer suffix], with no "
-        "leading zeros | tags that would work: core-vX.Y.Z, v12.9.Z, v13.Y.Z, viewer-X.Y.Z-final");
+        "leading zeros | 'scheme: loose' takes it, and 'ignore_tags' passes over it; "
+        "tags that would work: core-vX.Y.Z, v12.9.Z, v13.Y.Z, viewer-X.Y.Z-final");
   CHECK(
       released_by("v1.0.0", {}, "packages: {a: {root: a}}") ==
       "the tag 'v1.0.0' fits no package's 'release' | give a package a 'release' with a 'tag', such as \"v{version}\"");
+}
+
+TEST_CASE("a tag that cannot be compared is named, unless it is ignored or another package's") {
+  const Map map = map_of(R"(packages:
+  lib: {release: {tag: "v{version}", ignore_tags: vnext}}
+  viewer: {release: {tag: "viewer-v{version}"}})");
+  const TagIndex index(map, {"v1!2.0", "v2.0.0.Final", "vnext", "viewer-v9.0.0", "viewer-vX", "nightly", "v0.9"});
+  CHECK(tags_beside_latest(index, resolve_tag(index, "v1.0.0")) == Names{"v1!2.0", "v2.0.0.Final"});
+  CHECK(tags_beside_latest(index, resolve_tag(index, "v0.8.0")).empty());
+}
+
+TEST_CASE("a loose scheme, and floating tags") {
+  const std::string text = R"(packages:
+  a: {release: {tag: "v{version}", scheme: loose, ignore_tags: ["v[0-9]", stable]}}
+  b: {release: {tag: "v{version}", scheme: loose}})";
+  CHECK(released_by("v2026.01", {"v2025.12.3"}, text) == "a 2026.01 latest; b 2026.01 latest");
+  CHECK(released_by("v1.9", {"v2"}, text) == "a 1.9 latest; b 1.9 latest");
+  CHECK(released_by("v1", {}, text).empty());
+  CHECK(released_by("stable", {}, text).empty());
+  CHECK(released_by("v1.x", {}, text).starts_with("the tag 'v1.x' holds '1.x', which is not a version: write numbers"));
+}
+
+TEST_CASE("the keys of a release are checked") {
+  const auto mistakes = [](const std::string& keys) {
+    return testing::mistakes_of(concat(
+        "lines: {old: {status: current}}\npackages: {a: {root: {old: a}, release: {tag: '{version}', ", keys, "}}}"));
+  };
+  CHECK(mistakes("former_roots: {odl: b}").find("this package has no line 'odl'") != std::string::npos);
+  CHECK(mistakes("former_roots: [../b]").find("'../b' is not a path inside the repository") != std::string::npos);
+  CHECK(mistakes("notes_version: error").find("'notes_version' has no notes to check") != std::string::npos);
 }
 
 TEST_CASE("a misspelt version is blamed on the closest template") {

@@ -131,6 +131,40 @@ TEST_CASE("action: a tag is not the latest if origin has a higher one") {
   }
 }
 
+TEST_CASE("action: a manual run plans all the tags of a commit, with the map of another") {
+  const Origin origin;
+  origin.write("app/package.json", R"({"version": "1.9.0"})");
+  const std::string tagged = origin.commit();
+  origin.git({"tag", "-a", "-m", "annotated", "lib-v1.0.0"});
+  for (const char* tag : {"app-v2.0.0", "app-v2"}) origin.git({"tag", tag});
+  origin.git({"tag", "app-v1.0.0", origin.fork_point});
+  origin.write(".github/ciplan.yml",
+               replace_all(Origin::map, "depends: [lib]",
+                           "depends: [lib], release: {tag: 'app-v{version}', ignore_tags: 'app-v?'}"));
+  origin.commit();
+  const Variables inputs = {{"CIPLAN_ALL_TAGS", "true"}, {"CIPLAN_MAP_FROM", "origin/main"}};
+  for (const Shape& shape : {Shape{"depth 1"}, Shape{"blobless", 1, "blob:none", true}, Shape{"full", 0}}) {
+    INFO(std::string(shape.name));
+    Checkout clone(origin, tagged, shape);
+    clone.event({{"GITHUB_EVENT_NAME", "workflow_dispatch"}}, "{}");
+    const Step step = clone.action(inputs);
+    REQUIRE_MESSAGE(step.planned() == "release: lib:test app:test", step.err);
+    CHECK(step.plan["releases"].items.size() == 2);
+    CHECK(step.plan["releases"].items.at(1)["tag"].text == "app-v2.0.0");
+    CHECK(mentions(step.err, "file=app/package.json,line=1::the tag 'app-v2.0.0' says 2.0.0"));
+    CHECK(step.plan["warnings"].items.size() == 2);
+  }
+
+  Checkout clone(origin, tagged);
+  clone.push("refs/tags/app-v2");
+  const Step floating = clone.action({{"CIPLAN_MAP_FROM", "origin/main"}});
+  CHECK(floating.planned() == "selective:");
+  CHECK(floating.outputs.at("releases") == "[]");
+  // The map of a run that is no release is always its own.
+  clone.push("refs/heads/main");
+  CHECK(clone.action({{"CIPLAN_MAP_FROM", "no-such-branch"}}).exit == 0);
+}
+
 TEST_CASE("action: a given base and head are fetched") {
   const Origin origin;
   Checkout clone(origin, origin.main);

@@ -101,7 +101,7 @@ TEST_CASE("plan --github: tags and releases") {
   const Step step = clone.plan();
   CHECK(step.outputs.at("releases") ==
         R"([{"package":"lib","line":null,"root":"lib","tag":"lib-v1.0.0","version":"1.0.0",)"
-        R"("prerelease":false,"latest":true,"notes":"lib/notes/1.0.0.md"}])");
+        R"("prerelease":false,"latest":true,"notes":"lib/notes/1.0.0.md","status":null,"vars":{}}])");
   CHECK(mentions(step.err, "'latest' is judged from the tags that are here"));
 
   clone.push("refs/tags/lib-v2.0.0");

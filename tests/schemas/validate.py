@@ -1,4 +1,4 @@
-"""Holds every shipped map, sample plans and a receipts file against the schemas. Takes the ciplan binary."""
+"""Holds every shipped map, sample plans, reports and a receipts file against the schemas. Takes the ciplan binary."""
 
 import json
 import os
@@ -37,7 +37,7 @@ class Schemas(unittest.TestCase):
         return subprocess.run([CIPLAN, *words], cwd=self.repo, env=ENVIRONMENT, input=given, capture_output=True, text=True)
 
     def test_the_schemas_are_schemas(self) -> None:
-        for name in ("map", "plan", "receipts"):
+        for name in ("map", "plan", "receipts", "drift", "pending", "lines"):
             jsonschema.Draft7Validator.check_schema(schema(name))
 
     def test_shipped_maps_fit_the_schema_and_load(self) -> None:
@@ -74,7 +74,12 @@ class Schemas(unittest.TestCase):
                 self.assertNotEqual(faults("map", yaml.safe_load(text)), [])
                 known = self.ciplan("plan", "--all", "--config", "-", given=text).stderr.split("choose from: ")[1]
                 properties = (schema("map")["definitions"][name] if name else schema("map"))["properties"]
-                self.assertEqual(set(known.strip().split(", ")), set(properties))
+                listed, _, more = known.strip().removesuffix(" more").partition(" and ")
+                self.assertLessEqual(set(listed.split(", ")), set(properties))
+                self.assertEqual(len(listed.split(", ")) + int(more or 0), len(properties))
+                for key in set(properties) - set(listed.split(", ")):
+                    said = self.ciplan("plan", "--all", "--config", "-", given=text.replace("zzzzzzzz", key)).stderr
+                    self.assertNotIn("unknown key", said)
 
     def test_sample_plans_and_receipts_fit_their_schemas(self) -> None:
         everything = self.ciplan("plan", "--all", "--fingerprints").stdout
@@ -99,6 +104,31 @@ class Schemas(unittest.TestCase):
                 actions |= {task["action"] for task in plan["tasks"]}
         self.assertEqual(actions, {"run", "reuse", "published", "passed"})
         self.assertNotEqual(faults("plan", {**plan, "mode": "other"}), [])
+
+    def check_report(self, name: str, words: str, entries: str, definition: str) -> Any:
+        """The report fits, and the schema names each of its fields. Returns its entries."""
+        report = json.loads(self.ciplan(*words.split(), "--json").stdout)
+        self.assertEqual(faults(name, report), [])
+        self.assertEqual(list(report), list(schema(name)["properties"]))
+        self.assertEqual(list(report[entries][0]), list(schema(name)["definitions"][definition]["properties"]))
+        self.assertNotEqual(faults(name, {**report, entries: [{}]}), [])
+        return report[entries]
+
+    def test_the_reports_on_lines_and_releases_fit_their_schemas(self) -> None:
+        script = """git tag v12.9.6 && git tag v13.1.0 && echo fix >>cuda_bindings_12/cuda/bindings/__init__.py &&
+            echo new >cuda_bindings/new.py && git add -A && git commit -qm fix"""
+        subprocess.run(script, shell=True, cwd=self.repo, env=ENVIRONMENT, check=True)
+        findings = self.check_report("drift", "drift --base HEAD~", "findings", "finding")
+        self.assertEqual({finding["kind"] for finding in findings}, {"diverged", "added"})
+        pending = self.check_report("pending", "release --pending", "pending", "entry")
+        kinds = {cause["kind"] for entry in pending for cause in entry["causes"]}
+        self.assertEqual(kinds, {"unreleased", "new_series", "source"})
+        self.check_report("lines", "lines", "lines", "line")
+        self.assertEqual(faults("drift", json.loads(self.ciplan("drift", "--base=", "--json").stdout)), [])
+        self.assertEqual(faults("plan", json.loads(self.ciplan("release", "v12.9.6").stdout)), [])
+        for name in ("drift", "plan"):
+            stored = "release" if name == "plan" else name
+            self.assertEqual(faults(name, json.loads((PROJECT / f"tests/released/stored/{stored}.json").read_text())), [])
 
 
 if __name__ == "__main__":

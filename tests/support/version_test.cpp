@@ -52,7 +52,7 @@ TEST_CASE("prereleases, and the version after each") {
   const auto check = [](std::string_view text, bool is_prerelease, const std::string& next) {
     INFO(text);
     CHECK(version_of(text).is_prerelease() == is_prerelease);
-    CHECK(next_patch_version(version_of(text)) == next);
+    CHECK(next_patch_version(text) == next);
   };
   check("1.2.9", false, "1.2.10");
   check("1.2.3+build", false, "1.2.4");
@@ -62,6 +62,49 @@ TEST_CASE("prereleases, and the version after each") {
   check("1.3.0rc1.post1", true, "1.3.0");
   check("1.3.0.dev1", true, "1.3.0");
   check("1.3.0-beta.1", true, "1.3.0");
+}
+
+TEST_CASE("a loose version has any count of numbers, padded or not") {
+  const auto loose = [](std::string_view text) { return parse_version(text, VersionScheme::loose); };
+  const std::vector<std::string> ascending = {"1",         "1.9.1", "2.0rc1",    "2.0",      "2.0.0.1", "2.1.post1",
+                                              "24.04-rc1", "24.04", "2026.01.1", "2026.1.2", "2026.10"};
+  for (size_t at = 1; at < ascending.size(); ++at)
+    CHECK(loose(ascending[at - 1]).value() < loose(ascending[at]).value());
+  CHECK(loose("2.0") == loose("02.0.0.0"));
+  CHECK(loose("2.0.0.post1+cu12") == version_of("2.0.0.post1"));
+  CHECK(loose("2026.01.1").value().in_series({2026, 1}));
+  CHECK(loose("2").value().in_series({2, 0}));
+  for (const char* text : {"", "x", "1.", "1..2", "1.2+", "1!2.0", "2026-01-15", "2.0.0.Final"})
+    CHECK_FALSE(loose(text));
+  for (const auto& [text, next] : {std::pair{"2026.01", "2026.02"},
+                                   {"24.09", "24.10"},
+                                   {"2.9", "2.10"},
+                                   {"7", "8"},
+                                   {"1.007", "1.008"},
+                                   {"2.0rc1", "2.0"}}) {
+    CHECK(next_patch_version(text) == std::string(next));
+  }
+}
+
+TEST_CASE("tools spell one version in several ways") {
+  CHECK(is_same_version("1.2rc1", "v1.2.0-RC.1+build"));
+  CHECK(is_same_version("1.0.0-alpha2", "1.0.0a2"));
+  CHECK(is_same_version("2026.1.1", "2026.01.1"));
+  CHECK_FALSE(is_same_version("4.0.2", "4.1.0"));
+  CHECK_FALSE(is_same_version("1.0.0", "1.0.0rc1"));
+  CHECK_FALSE(is_same_version("1.0.0", "1.0.0.post1"));
+  CHECK_FALSE(is_same_version("1.10", "1.1"));
+  CHECK_FALSE(is_same_version("", "0.0.1"));
+}
+
+TEST_CASE("a changelog mentions a version only as a whole") {
+  for (const char* prose :
+       {"## [4.1.0] - 2026-01-02", "v4.1.0", "It is 4.1.0.", "s3-v4.1.0", "v4.0.2...v4.1.0", "## 4.1\n"})
+    CHECK_MESSAGE(mentions_version(prose, "4.1.0"), std::string(prose));
+  for (const char* prose : {"", "14.1.0", "4.1.0.1", "4.1.0rc1", "4.1.0-beta.1", "3.4.1.0", "4.1.01", "4.10"})
+    CHECK_MESSAGE(!mentions_version(prose, "4.1.0"), std::string(prose));
+  CHECK_FALSE(mentions_version("Fixes #4.", "4.0.0"));
+  CHECK(mentions_version("# 4.1.0-rc.1", "4.1.0rc1"));
 }
 
 TEST_CASE("a series takes whole components") {

@@ -2,88 +2,141 @@
 
 #include <set>
 
+#include "app/steps/release_checks.h"
 #include "git/history/tag_coverage.h"
-#include "git/objects/tree.h"
 #include "support/text.h"
 
 namespace ciplan::app {
 namespace {
 
-void check_releases(const git::Repository& repository, const Map& map, const std::vector<Release>& releases,
-                    const git::Commit& commit) {
-  const std::string in_commit = " in the commit " + commit.id.hex().substr(0, 12);
-  std::vector<Problem> problems;
-  std::set<std::string> checked;  // Lines and packages may share a root or a notes file.
-  for (const Release& release : releases) {
-    for (const UnitId id : release.units) {
-      const Unit& unit = map.units[id];
-      if (!unit.root || !checked.insert(*unit.root).second) continue;
-      const std::optional<git::TreeEntry> entry = git::find_entry(repository, commit.tree, *unit.root);
-      if (entry && entry->mode != FileMode::file && entry->mode != FileMode::executable) continue;
-      problems.push_back(
-          {concat("the root of ", unit.name, " is missing: there is no directory ", *unit.root, in_commit),
-           "tag a commit that has it, or correct 'root' in the map"});
-    }
-    if (release.notes.empty() || release.post_release || !checked.insert(release.notes).second) continue;
-    const NotesState notes = find_notes(repository, commit.tree, release.notes);
-    if (notes == NotesState::written) continue;
-    problems.push_back({concat("the notes for ", map.packages[release.package].name, ' ', release.version, " are ",
-                               notes == NotesState::blank ? "empty" : "missing", in_commit, ": ", release.notes),
-                        "write that file, commit it, and tag that commit"});
-  }
-  if (!problems.empty()) throw Error(Exit::refused, std::move(problems));
-}
-
 void check_tag_is_on_head(const git::Repository& repository, Tag::Use use, const git::Commit& head,
                           TagReleases& found) {
-  const std::optional<ObjectId> tagged = repository.resolve(concat(git::tag_refs, found.tag));
+  const std::string& tag = found.tags.front();
+  const std::optional<ObjectId> tagged = repository.resolve(concat(git::tag_refs, tag));
   if (!tagged || *tagged == head.id) return;
   if (use == Tag::Use::release) {
     throw Error(Exit::bad_input,
-                concat("the tag ", in_quotes(found.tag), " is on ", tagged->hex(), ", but the head is ", head.id.hex()),
+                concat("the tag ", in_quotes(tag), " is on ", tagged->hex(), ", but the head is ", head.id.hex()),
                 "check out the tag");
   }
-  found.warnings.push_back({concat("the tag ", in_quotes(found.tag), " already exists, at ",
-                                   tagged->hex().substr(0, 12), ", but this plan is for ", head.id.hex().substr(0, 12)),
+  found.warnings.push_back({concat("the tag ", in_quotes(tag), " already exists, at ", tagged->hex().substr(0, 12),
+                                   ", but this plan is for ", head.id.hex().substr(0, 12)),
                             "choose a new version, or leave out --head"});
 }
 
-// A release may be called the latest only because this clone lacks a higher tag.
-void doubt_latest(const git::Repository& repository, TagReleases& found) {
-  if (std::ranges::none_of(found.releases, &Release::latest)) return;
-  const std::optional<std::string> why = git::why_tags_may_lack(repository);
-  if (!why) return;
-  found.lack.tags = true;
-  found.warnings.push_back(
-      {concat("'latest' is judged from the tags that are here, and ", *why), "fetch them all: git fetch --tags"});
+std::set<std::string> tags_of_commit(const git::Repository& repository, const std::optional<RemoteTags>& remote,
+                                     const ObjectId& commit) {
+  std::set<std::string> tags;
+  for (const std::string& tag : repository.references(git::tag_refs)) {
+    if (repository.resolve(concat(git::tag_refs, tag)) == commit) tags.insert(tag);
+  }
+  for (const auto& [tag, tagged] : remote.value_or(RemoteTags())) {
+    if (tagged == commit) tags.insert(tag);
+    if (tagged && tagged != commit) tags.erase(tag);
+  }
+  return tags;
+}
+
+std::string quoted_tags(std::vector<std::string> tags) {
+  for (std::string& tag : tags) tag = in_quotes(tag);
+  return concat(tags.size() == 1 ? "the tag " : "the tags ", join_some(tags, 5));
+}
+
+void add_releases_of(const TagIndex& index, const std::string& tag, TagReleases& found) {
+  std::vector<Release> releases = resolve_tag(index, tag);
+  if (releases.empty())
+    found.warnings.push_back({concat("the tag ", in_quotes(tag), " releases nothing: it is under 'ignore_tags'")});
+  std::ranges::move(releases, std::back_inserter(found.releases));
+  found.tags.push_back(tag);
+}
+
+void warn_of_second_versions(const Map& map, TagReleases& found) {
+  std::map<UnitId, std::string> first_tags;
+  for (const Release& release : found.releases) {
+    const auto [first, is_new] = first_tags.try_emplace(release.units.front(), release.tag);
+    if (is_new) continue;
+    found.warnings.push_back({concat("both ", in_quotes(first->second), " and ", in_quotes(release.tag), " release ",
+                                     map.packages[release.package].name, ", whose tasks run only once"),
+                              "to release one of them, name it"});
+  }
+}
+
+// A tag that looks like a release and is refused stops them all, so that none is left out unnoticed.
+void add_releases_at(const TagIndex& index, const std::set<std::string>& tags, const git::Commit& head,
+                     TagReleases& found) {
+  std::vector<Problem> refusals;
+  std::vector<std::string> others;
+  for (const std::string& tag : tags) {
+    try {
+      add_releases_of(index, tag, found);
+    } catch (const Error& refusal) {
+      if (is_meant_as_release(index, tag)) {
+        refusals.push_back(refusal.problems().front());
+      } else {
+        others.push_back(tag);
+      }
+    }
+  }
+  if (!refusals.empty()) throw Error(Exit::bad_input, std::move(refusals));
+  if (found.tags.empty()) {
+    throw Error(Exit::bad_input,
+                concat("the commit ", head.id.hex().substr(0, 12), " has no tag of a release",
+                       others.empty() ? "" : ", only " + quoted_tags(others)),
+                "tag it; if its tags exist elsewhere: git fetch --tags");
+  }
+  if (!others.empty()) {
+    found.warnings.push_back(
+        {"nothing is released by " + quoted_tags(others), "a tag must fit the 'tag' of some package's 'release'"});
+  }
+  sort_by_dependencies(index.map(), found.releases);
+  warn_of_second_versions(index.map(), found);
 }
 
 }  // namespace
 
+void TagReleases::move_roots(Map& map) const {
+  for (const auto& [unit, root] : former_roots) map.units[unit].root = root;
+}
+
 TagReleases find_releases(const Checkout& checkout, const Map& map, const Tag& tag,
-                          const std::optional<git::Commit>& head) {
-  TagReleases found = {short_tag_name(tag.name)};
+                          const std::optional<git::Commit>& head, Lack* lack) {
+  Lack unwanted;
+  if (lack == nullptr) lack = &unwanted;
   std::vector<std::string> existing;
   if (checkout.has_repository()) existing = checkout.repository().references(git::tag_refs);
-  if (tag.remote_tags) existing.insert(existing.end(), tag.remote_tags->begin(), tag.remote_tags->end());
-  found.releases = resolve_tag(map, found.tag, existing);
-  if (tag.use == Tag::Use::lookup) return found;
+  for (const auto& [name, commit] : tag.remote_tags.value_or(RemoteTags())) existing.push_back(name);
+  const TagIndex index(map, existing);
+  const std::optional<std::string> doubt =
+      tag.use == Tag::Use::lookup || tag.remote_tags ? std::nullopt : git::why_tags_may_lack(checkout.repository());
 
-  check_tag_is_on_head(checkout.repository(), tag.use, head.value(), found);
-  check_releases(checkout.repository(), map, found.releases, head.value());
-  if (!tag.remote_tags) doubt_latest(checkout.repository(), found);
+  TagReleases found;
+  if (tag.name) {
+    add_releases_of(index, short_tag_name(*tag.name), found);
+  } else {
+    lack->tags = lack->tags || doubt.has_value();
+    add_releases_at(index, tags_of_commit(checkout.repository(), tag.remote_tags, head.value().id), *head, found);
+  }
+  if (const std::vector<std::string> unread = tags_beside_latest(index, found.releases); !unread.empty()) {
+    found.warnings.push_back(
+        {concat("'latest' is judged without ", quoted_tags(unread), ", where no version can be read"),
+         "list such tags under the release's 'ignore_tags'"});
+  }
+  if (tag.use == Tag::Use::lookup || found.releases.empty()) return found;
+
+  if (tag.name) check_tag_is_on_head(checkout.repository(), tag.use, head.value(), found);
+  check_releases(checkout, map, head.value(), tag.map_commit, found, *lack);
+  // A release may be called the latest only because this clone lacks a higher tag.
+  if (doubt && (!tag.name || std::ranges::any_of(found.releases, &Release::latest))) {
+    lack->tags = true;
+    found.warnings.push_back({concat(tag.name ? "'latest' is" : "the commit's tags and 'latest' are",
+                                     " judged from the tags that are here, and ", *doubt),
+                              "fetch them all: git fetch --tags"});
+  }
   return found;
 }
 
 std::string short_tag_name(const std::string& name) {
   return name.starts_with(git::tag_refs) ? name.substr(git::tag_refs.size()) : name;
-}
-
-NotesState find_notes(const git::Repository& repository, const ObjectId& tree, const std::string& path) {
-  const std::optional<git::FileAtPath> file = git::read_file_at(repository, tree, path);
-  if (!file) return NotesState::missing;
-  const bool is_blank = decode_text(file->content).find_first_not_of(" \t\n\v\f") == std::string::npos;
-  return is_blank ? NotesState::blank : NotesState::written;
 }
 
 }  // namespace ciplan::app

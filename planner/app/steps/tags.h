@@ -1,7 +1,8 @@
-// What a tag releases, and what must hold in its commit before anything is released.
+// What a tag, or all the tags of a commit, release.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,9 @@
 
 namespace ciplan::app {
 
+// Every tag of the remote, with its commit where that is known.
+using RemoteTags = std::map<std::string, std::optional<ObjectId>>;
+
 struct Tag {
   enum class Use : uint8_t {
     lookup,   // Only the map is asked. The tag need not exist.
@@ -18,28 +22,27 @@ struct Tag {
     release,  // The same, but that is an error.
   };
 
-  std::string name;  // With or without "refs/tags/".
+  std::optional<std::string> name;  // With or without "refs/tags/". Nothing stands for all the tags of the head.
   Use use = Use::lookup;
-  std::optional<std::vector<std::string>> remote_tags = {};  // All of them, so that `latest` is beyond doubt.
+  std::optional<RemoteTags> remote_tags = {};  // They put `latest`, and the tags of the head, beyond doubt.
+  std::optional<git::Commit> map_commit = {};  // Where the map is from, if not from the head.
 };
 
 struct TagReleases {
-  std::string tag;  // Its short name.
+  std::vector<std::string> tags = {};  // Their short names.
   std::vector<Release> releases = {};
+  std::map<UnitId, std::string> former_roots = {};  // Where the head has units whose roots it lacks.
   std::vector<Problem> warnings = {};
-  Lack lack = {};
+
+  // So that the plan's jobs name those directories.
+  void move_roots(Map& map) const;
 };
 
-// Throws an Error: bad input if the tag releases nothing, and refused, with each missing root and each notes file that
-// is missing or blank, if the head is not fit. Only a lookup can do without a head.
+// Throws an Error: bad input if a tag releases nothing and is not ignored, and as `check_releases` does if the head is
+// not fit. Only a lookup can do without a head. `lack` is added to even then, since a fetch may mend the failure.
 TagReleases find_releases(const Checkout& checkout, const Map& map, const Tag& tag,
-                          const std::optional<git::Commit>& head);
+                          const std::optional<git::Commit>& head, Lack* lack = nullptr);
 
 std::string short_tag_name(const std::string& name);
-
-enum class NotesState : uint8_t { written, blank, missing };
-
-// Symlinks are followed. A blob that a partial clone lacks is git::NotFetched.
-NotesState find_notes(const git::Repository& repository, const ObjectId& tree, const std::string& path);
 
 }  // namespace ciplan::app

@@ -72,6 +72,14 @@ std::vector<PackageRoots> read_line_roots(const Map& map, const ListRoot& base, 
   return packages;
 }
 
+Table<LineId, std::vector<UnitId>> units_by_line(const Map& map) {
+  Table<LineId, std::vector<UnitId>> units(map.lines.size());
+  for (const UnitId unit : map.units.ids()) {
+    if (map.units[unit].line) units[*map.units[unit].line].push_back(unit);
+  }
+  return units;
+}
+
 std::string line_names(const Map& map, const std::vector<LineId>& lines) {
   std::string names;
   for (const LineId line : lines) {

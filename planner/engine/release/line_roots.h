@@ -41,6 +41,9 @@ using ListRoot = std::function<FileVersions(std::string_view root)>;
 // Nothing is listed for a package with fewer than two roots.
 std::vector<PackageRoots> read_line_roots(const Map& map, const ListRoot& base, const ListRoot& head);
 
+// With the retired ones, in the order of the map.
+Table<LineId, std::vector<UnitId>> units_by_line(const Map& map);
+
 // "cu12", "cu12 and cu13", "cu12, cu13 and cu14".
 std::string line_names(const Map& map, const std::vector<LineId>& lines);
 

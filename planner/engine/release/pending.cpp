@@ -5,50 +5,76 @@
 namespace ciplan {
 namespace {
 
-std::optional<Version> find_last_tag(const Map& map, const std::vector<std::string>& tags, Releasable& releasable) {
-  std::optional<Version> highest;
-  for (const std::string& tag : tags) {
-    const std::optional<Version> version = version_in_tag(*map.packages[releasable.package].release, tag);
-    if (!version || version < highest) continue;
-    if (std::ranges::count(units_for_version(map, releasable.package, *version), releasable.units.front()) == 0)
-      continue;
-    highest = version;
-    releasable.last_tag = tag;
-  }
-  return highest;
+using CauseKind = ReleaseCause::Kind;
+
+bool takes_version(const Map& map, const Releasable& releasable, const Version& version) {
+  return std::ranges::count(units_for_version(map, releasable.package, version), releasable.units.front()) != 0;
 }
 
-std::string first_version(const Map& map, const Releasable& releasable) {
+Version first_version(const Map& map, const Releasable& releasable) {
   const std::vector<uint64_t> series = releasable.line ? map.lines[*releasable.line].series : std::vector<uint64_t>();
-  Version first;
-  std::ranges::copy(series, first.release.begin());
+  Version first = {series};
+  first.release.resize(3);
   if (first == Version() && series.size() < 2) first.release[1] = 1;
   // Beside a series "13.0", the series "13" starts at 13.1.0.
-  const auto is_elsewhere = [&] {
-    return std::ranges::count(units_for_version(map, releasable.package, first), releasable.units.front()) == 0;
-  };
-  while (series.size() < first.release.size() && !series.empty() && is_elsewhere()) ++first.release[series.size()];
-  return concat(first.release[0], '.', first.release[1], '.', first.release[2]);
+  while (series.size() < first.release.size() && !series.empty() && !takes_version(map, releasable, first))
+    ++first.release[series.size()];
+  return first;
 }
 
-void find_next_release(const Map& map, const std::string& version, Releasable& releasable) {
-  const Package& package = map.packages[releasable.package];
-  const std::string tag = concat(package.release->tag_prefix, version, package.release->tag_suffix);
-  Problem why = {concat("the tag ", in_quotes(tag), " is outside its series"),
-                 "widen the line's 'series', or retire it"};
-  try {
-    for (Release& release : resolve_tag(map, tag)) {
-      if (release.package != releasable.package) releasable.released_with.push_back(release.package);
-      if (release.units == releasable.units) releasable.next = std::move(release);
+// Returns the next version.
+std::string find_last_tag(const TagIndex& index, Releasable& releasable) {
+  const Map& map = index.map();
+  const ReleaseRule& rule = *map.packages[releasable.package].release;
+  const std::vector<ExistingTag>& tags = index.tags_of(releasable.package);
+  for (const ExistingTag& tag : tags) {
+    if (!tag.version || !takes_version(map, releasable, *tag.version)) continue;
+    if (const std::optional<Version> version = version_in_tag(rule, tag.name)) {
+      releasable.last_tag = tag.name;
+      if (parse_version(version_text(rule, releasable.misspelt_tag).value_or(""), VersionScheme::loose) == version)
+        releasable.misspelt_tag.clear();
+      return next_patch_version(*version_text(rule, tag.name));
     }
-  } catch (const Error& refusal) {
-    why = refusal.problems().front();
+    if (releasable.misspelt_tag.empty()) releasable.misspelt_tag = tag.name;
   }
-  if (releasable.next) return;
-  releasable.released_with.clear();
-  why.message = concat(releasable.line ? map.units[releasable.units.front()].name : package.name,
-                       " has no next version: ", why.message);
-  releasable.why_no_next = std::move(why);
+  const Version first = first_version(map, releasable);
+  const auto earlier = std::ranges::find_if(tags, [&](const ExistingTag& tag) {
+    return tag.version < first && version_in_tag(rule, tag.name) &&
+           units_for_version(map, releasable.package, *tag.version).empty();
+  });
+  releasable.starts_series = earlier != tags.end();
+  if (releasable.starts_series) releasable.last_tag = earlier->name;
+  return series_text(first.release);
+}
+
+struct TagOutcome {
+  std::shared_ptr<const std::vector<Release>> releases;
+  Problem why_not;  // For whatever is not among them.
+};
+
+TagOutcome try_tag(const TagIndex& index, const std::string& tag) {
+  try {
+    auto releases = std::make_shared<const std::vector<Release>>(resolve_tag(index, tag));
+    if (releases->empty())
+      return {releases, {concat("the tag ", in_quotes(tag), " is under 'ignore_tags'"), "narrow that list"}};
+    return {releases,
+            {concat("the tag ", in_quotes(tag), " is outside its series"), "widen the line's 'series', or retire it"}};
+  } catch (const Error& refusal) {
+    return {std::make_shared<const std::vector<Release>>(), refusal.problems().front()};
+  }
+}
+
+void take_next_release(const Map& map, const TagOutcome& outcome, Releasable& releasable) {
+  const auto own = std::ranges::lower_bound(*outcome.releases, releasable.package, {}, &Release::package);
+  if (own != outcome.releases->end() && own->units == releasable.units) {
+    releasable.next = *own;
+    releasable.all_of_next = outcome.releases;
+    return;
+  }
+  releasable.why_no_next = outcome.why_not;
+  releasable.why_no_next->message =
+      concat(releasable.line ? map.units[releasable.units.front()].name : map.packages[releasable.package].name,
+             " has no next version: ", outcome.why_not.message);
 }
 
 }  // namespace
@@ -65,35 +91,112 @@ std::vector<Releasable> find_releasables(const Map& map, const std::vector<std::
       releasables.push_back({unit.package, rule->by_line ? unit.line : std::nullopt, {id}});
     }
   }
+  const TagIndex index(map, tags);
+  std::map<std::string, TagOutcome> outcomes;
   for (Releasable& releasable : releasables) {
-    const std::optional<Version> last = find_last_tag(map, tags, releasable);
-    find_next_release(map, last ? next_patch_version(*last) : first_version(map, releasable), releasable);
+    const ReleaseRule& rule = *map.packages[releasable.package].release;
+    const std::string tag = concat(rule.tag_prefix, find_last_tag(index, releasable), rule.tag_suffix);
+    if (!outcomes.contains(tag)) outcomes.emplace(tag, try_tag(index, tag));
+    take_next_release(map, outcomes.at(tag), releasable);
   }
   return releasables;
 }
 
-SourceChanges::SourceChanges(const Map& map) : classifier_(map) {
+std::string_view name_of(ReleaseCause::Kind kind) {
+  constexpr std::array names = {"unreleased", "new_series", "unknown", "source", "inherited", "built_in"};
+  return names.at(static_cast<size_t>(kind));
+}
+
+SourceChanges::SourceChanges(const Map& map) : map_(map), classifier_(map), owners_(map) {
   for (const TaskId task : map.tasks.ids()) {
     if (map.tasks[task].name != "build") continue;
     for (const uint32_t node : map.inputs.forward.targets(task.index)) {
+      if (map.inputs.is_task(node)) continue;
       const Relation::Extra& input = map.inputs.extra(node);
       if (input.files && input.unit == map.tasks[task].unit) built_classes_.emplace(input.unit, *input.files);
     }
   }
-}
-
-std::set<UnitId> SourceChanges::units_changed_by(const ChangedPaths& changed) {
-  std::set<UnitId> units;
-  for (const ChangedPath& path : changed) {
-    for (const Verdict& verdict : classifier_.classify(path)) {
-      if (verdict.effect->kind != Effect::Kind::classes) continue;
-      const auto is_source = [&](ClassId files) {
-        return files == source_class || built_classes_.contains({*verdict.owner, files});
-      };
-      if (std::ranges::any_of(verdict.effect->classes, is_source)) units.insert(*verdict.owner);
+  std::vector<Graph::Edge> edges;
+  for (const UnitId unit : map.units.ids()) {
+    for (const Dependency<UnitId>& dependency : map.units[unit].depends) {
+      if (is_built_in(dependency)) edges.push_back({dependency.on.index, unit.index});
     }
   }
+  built_into_ = Graph(map.units.size(), edges);
+}
+
+ReleaseCauses SourceChanges::causes_in(const ChangedPaths& changed, const std::vector<InheritedChange>& inherited) {
+  ReleaseCauses causes;
+  for (const ChangedPath& path : changed) {
+    for (const UnitId unit : units_shipping(path)) {
+      if (causes.contains(unit)) continue;
+      causes[unit].emplace(CauseKind::source, ReleaseCause{CauseKind::source, path.path, path.path + " changed"});
+    }
+  }
+  for (const InheritedChange& change : inherited) {
+    const ReleaseCause cause = {CauseKind::inherited, change.file, concat(change.text, " in ", change.file)};
+    for (const std::string& manifest : change.manifests) {
+      for (const UnitId unit : units_shipping({manifest})) causes[unit].try_emplace(cause.kind, cause);
+    }
+  }
+  add_built_in(causes);
+  return causes;
+}
+
+std::optional<std::set<std::string>> SourceChanges::directories_shipped(std::vector<UnitId> units, size_t most) const {
+  std::set<UnitId> seen(units.begin(), units.end());
+  std::set<std::string> directories;
+  for (size_t next = 0; next < units.size(); ++next) {
+    if (units.size() > most) return std::nullopt;
+    const Unit& unit = map_.units[units[next]];
+    if (unit.root) directories.insert(*unit.root);
+    for (const Glob& glob : map_.packages[unit.package].extra_paths.included) {
+      for (const std::string_view directory : glob.fixed_directories()) directories.emplace(directory);
+    }
+    for (const Dependency<UnitId>& dependency : unit.depends) {
+      if (is_built_in(dependency) && seen.insert(dependency.on).second) units.push_back(dependency.on);
+    }
+  }
+  return directories;
+}
+
+bool SourceChanges::is_built_in(const Dependency<UnitId>& dependency) const {
+  return dependency.kind == DependencyKind::build && !map_.packages[map_.units[dependency.on].package].release;
+}
+
+std::vector<UnitId> SourceChanges::units_shipping(const ChangedPath& path) {
+  std::vector<UnitId> units;
+  const std::vector<Owner>& owners = owners_.owners_of(path.path);
+  for (const Verdict& verdict : classifier_.classify(path)) {
+    if (verdict.effect->kind != Effect::Kind::classes) continue;
+    // A unit does not ship a file that only its tasks read, such as its workspace's lockfile.
+    if (!path.is_symlink && !path.is_submodule && std::ranges::count(owners, verdict.owner, &Owner::unit) == 0)
+      continue;
+    const auto is_source = [&](ClassId files) {
+      return files == source_class || built_classes_.contains({*verdict.owner, files});
+    };
+    if (std::ranges::any_of(verdict.effect->classes, is_source)) units.push_back(*verdict.owner);
+  }
   return units;
+}
+
+// Breadth first, so that each unit names the nearest library that changed.
+void SourceChanges::add_built_in(ReleaseCauses& causes) const {
+  std::vector<std::pair<UnitId, UnitId>> reached;  // A unit, and the one that changed.
+  reached.reserve(causes.size());
+  for (const auto& [unit, own] : causes) reached.emplace_back(unit, unit);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const auto [unit, library] = reached[next];
+    const ReleaseCause& first = causes.at(library).begin()->second;
+    for (const uint32_t target : built_into_.targets(unit.index)) {
+      const auto [user, is_new] = causes.try_emplace(UnitId{target});
+      if (is_new) reached.emplace_back(user->first, library);
+      if (user->second.contains(CauseKind::built_in)) continue;
+      user->second.emplace(CauseKind::built_in,
+                           ReleaseCause{CauseKind::built_in, first.path,
+                                        concat(map_.units[library].name, " is built into it, and ", first.text)});
+    }
+  }
 }
 
 }  // namespace ciplan

@@ -1,18 +1,13 @@
 #include "engine/release/tags.h"
 
 #include <algorithm>
+#include <set>
 
 #include "support/paths.h"
 #include "support/text.h"
 
 namespace ciplan {
 namespace {
-
-std::optional<std::string_view> version_text(const ReleaseRule& rule, std::string_view tag) {
-  const size_t fixed = rule.tag_prefix.size() + rule.tag_suffix.size();
-  if (tag.size() <= fixed || !tag.starts_with(rule.tag_prefix) || !tag.ends_with(rule.tag_suffix)) return std::nullopt;
-  return tag.substr(rule.tag_prefix.size(), tag.size() - fixed);
-}
 
 std::string tag_form(const ReleaseRule& rule, const std::vector<uint64_t>& series) {
   std::vector<std::string> parts = {"X", "Y", "Z"};
@@ -23,32 +18,44 @@ std::string tag_form(const ReleaseRule& rule, const std::vector<uint64_t>& serie
 // Those whose template the tag fits come first, so that they are among the ones shown.
 std::string working_forms(const Map& map, std::string_view tag) {
   std::vector<std::string> forms;
+  std::set<std::string> seen;
   for (const bool near : {true, false}) {
     for (const Unit& unit : map.units) {
       const std::optional<ReleaseRule>& rule = map.packages[unit.package].release;
       if (!rule || unit.retired || version_text(*rule, tag).has_value() != near) continue;
       std::string form =
           tag_form(*rule, rule->by_line && unit.line ? map.lines[*unit.line].series : std::vector<uint64_t>());
-      if (std::ranges::count(forms, form) == 0) forms.push_back(std::move(form));
+      if (seen.insert(form).second) forms.push_back(std::move(form));
     }
   }
   if (forms.empty()) return "give a package a 'release' with a 'tag', such as \"v{version}\"";
   return "tags that would work: " + join_some(forms, 12);
 }
 
-[[noreturn]] void refuse_tag(const Map& map, std::string_view tag, std::string_view why) {
-  throw Error(Exit::bad_input, concat("the tag ", in_quotes(tag), ' ', why), working_forms(map, tag));
+[[noreturn]] void refuse_tag(const Map& map, std::string_view tag, std::string_view why,
+                             std::string_view way_out = {}) {
+  throw Error(Exit::bad_input, concat("the tag ", in_quotes(tag), ' ', why), concat(way_out, working_forms(map, tag)));
 }
 
-bool is_latest(const ReleaseRule& rule, const Version& version, const std::vector<std::string>& existing_tags) {
-  return !version.is_prerelease() && std::ranges::none_of(existing_tags, [&](const std::string& tag) {
-    const std::optional<Version> other = version_in_tag(rule, tag);
-    return other && *other > version;
-  });
+bool is_latest(const std::vector<ExistingTag>& tags, const Version& version) {
+  const auto highest =
+      std::ranges::find_if(tags, [](const ExistingTag& tag) { return tag.version && !tag.version->is_prerelease(); });
+  return !version.is_prerelease() && (highest == tags.end() || *highest->version <= version);
 }
 
-Release make_release(const Map& map, std::vector<UnitId> units, std::string_view tag,
-                     const std::vector<std::string>& existing_tags) {
+Components package_components(const Map& map, bool with_test_edges) {
+  std::vector<Graph::Edge> edges;
+  for (const Unit& unit : map.units) {
+    for (const Dependency<UnitId>& dependency : unit.depends) {
+      if (with_test_edges || dependency.kind != DependencyKind::test)
+        edges.push_back({unit.package.index, map.units[dependency.on].package.index});
+    }
+  }
+  return find_components(Graph(map.packages.size(), edges));
+}
+
+Release make_release(const TagIndex& index, std::vector<UnitId> units, std::string_view tag) {
+  const Map& map = index.map();
   const auto status = [&](UnitId unit) {
     return map.units[unit].line ? map.lines[*map.units[unit].line].status : LineStatus::current;
   };
@@ -59,7 +66,7 @@ Release make_release(const Map& map, std::vector<UnitId> units, std::string_view
   Release release{
       unit.package,     rule.by_line ? unit.line : std::nullopt, std::move(units),        unit.root,
       std::string(tag), std::string(*version_text(rule, tag)),   version.is_prerelease(), version.post.has_value()};
-  release.latest = status(leading) == LineStatus::current && is_latest(rule, version, existing_tags);
+  release.latest = status(leading) == LineStatus::current && is_latest(index.tags_of(unit.package), version);
   release.notes = notes_path(rule, unit.root, release.version);
   return release;
 }
@@ -103,22 +110,25 @@ bool is_notes_of_a_version(const ReleaseRule& rule, const std::string& root, std
   return false;
 }
 
-std::vector<Release> resolve_tag(const Map& map, std::string_view tag, const std::vector<std::string>& existing_tags) {
+std::vector<Release> resolve_tag(const TagIndex& index, std::string_view tag) {
+  if (index.is_ignored(tag)) return {};
+  const Map& map = index.map();
   std::vector<Release> releases;
   std::string why_none = "fits no package's 'release'";
   std::vector<std::string> without_line;
   size_t shortest_misspelling = SIZE_MAX;
-  for (const PackageId id : map.packages.ids()) {
+  bool is_loose = false;
+  for (const PackageId id : index.packages_fitting(tag)) {
     const Package& package = map.packages[id];
-    const std::optional<std::string_view> text = package.release ? version_text(*package.release, tag) : std::nullopt;
-    if (!text) continue;
+    const std::optional<std::string_view> text = version_text(*package.release, tag);
     const std::optional<Version> version = parse_version(*text, package.release->scheme);
     if (!version) {
       // `v{version}` also fits viewer-v1.0, but the template with the most fixed text is the one that was meant.
       if (without_line.empty() && text->size() < shortest_misspelling) {
         shortest_misspelling = text->size();
-        why_none = concat("holds ", in_quotes(*text), ", which is not a version: write X.Y.Z",
-                          version_suffixes(package.release->scheme), ", with no leading zeros");
+        why_none = concat("holds ", in_quotes(*text), ", which is not a version: write ",
+                          version_form(package.release->scheme));
+        is_loose = parse_version(*text, VersionScheme::loose).has_value();
       }
       continue;
     }
@@ -137,10 +147,52 @@ std::vector<Release> resolve_tag(const Map& map, std::string_view tag, const std
                          map.units[units[1]].name),
                   "give each line a 'series' of its own, or write 'by_line: false' to release all lines together");
     }
-    releases.push_back(make_release(map, std::move(units), tag, existing_tags));
+    releases.push_back(make_release(index, std::move(units), tag));
   }
-  if (releases.empty()) refuse_tag(map, tag, why_none);
-  return releases;
+  const auto ignores_it = [&](const Package& package) {
+    return package.release && package.release->ignored_tags.matches(tag);
+  };
+  if (!releases.empty() || std::ranges::any_of(map.packages, ignores_it)) return releases;
+  refuse_tag(map, tag, why_none,
+             is_loose && without_line.empty() ? "'scheme: loose' takes it, and 'ignore_tags' passes over it; " : "");
+}
+
+std::vector<Release> resolve_tag(const Map& map, std::string_view tag, const std::vector<std::string>& existing_tags) {
+  return resolve_tag(TagIndex(map, existing_tags), tag);
+}
+
+bool is_meant_as_release(const TagIndex& index, std::string_view tag) {
+  return std::ranges::any_of(index.packages_fitting(tag), [&](PackageId package) {
+    return is_digits(version_text(*index.map().packages[package].release, tag)->substr(0, 1));
+  });
+}
+
+std::vector<std::string> tags_beside_latest(const TagIndex& index, const std::vector<Release>& releases) {
+  std::set<std::string> names;
+  for (const Release& release : releases) {
+    if (!release.latest) continue;
+    for (const ExistingTag& tag : index.tags_of(release.package)) {
+      if (!tag.version) names.insert(tag.name);
+    }
+  }
+  return {names.begin(), names.end()};
+}
+
+void sort_by_dependencies(const Map& map, std::vector<Release>& releases) {
+  const Components cycles = package_components(map, true);
+  const Components strict = package_components(map, false);
+  std::ranges::stable_sort(releases, {}, [&](const Release& release) {
+    return std::tuple(cycles.of_node[release.package.index], strict.of_node[release.package.index], release.package,
+                      parse_version(release.version, VersionScheme::loose));
+  });
+}
+
+std::vector<std::string> former_roots_of(const Map& map, UnitId unit) {
+  const std::optional<ReleaseRule>& rule = map.packages[map.units[unit].package].release;
+  if (!rule) return {};
+  const std::optional<LineId> line = map.units[unit].line;
+  const auto found = rule->former_roots.find(line && !rule->former_roots.contains("") ? map.lines[*line].name : "");
+  return found == rule->former_roots.end() ? std::vector<std::string>() : found->second;
 }
 
 }  // namespace ciplan

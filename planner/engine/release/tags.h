@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/release/tag_index.h"
 #include "map/model.h"
 
 namespace ciplan {
@@ -20,13 +21,27 @@ struct Release {
   bool prerelease = false;
   bool post_release = false;
   bool latest = false;
-  std::string notes = {};  // A path; empty if the map asks for none.
+  std::string notes = {};         // A path; empty if the map asks for none.
+  std::string notes_commit = {};  // Set if they were found in another commit than the tagged one.
 };
 
-// In the order of the map. Throws an Error (bad input), with the forms that would work, if the tag
-// releases nothing or belongs to a retired line.
+// In the order of the map; nothing for a tag under `ignore_tags`. Throws an Error (bad input), with the forms that
+// would work, if any other tag releases nothing, or belongs to a retired line.
+std::vector<Release> resolve_tag(const TagIndex& index, std::string_view tag);
 std::vector<Release> resolve_tag(const Map& map, std::string_view tag,
                                  const std::vector<std::string>& existing_tags = {});
+
+// Whether the tag is meant as a release: what stands for the version in some template starts with a digit.
+bool is_meant_as_release(const TagIndex& index, std::string_view tag);
+
+// The existing tags that cannot be compared with a release that is called the latest. Sorted.
+std::vector<std::string> tags_beside_latest(const TagIndex& index, const std::vector<Release>& releases);
+
+// Each package after those that it depends on, and its versions ascending. In a cycle, test edges give way.
+void sort_by_dependencies(const Map& map, std::vector<Release>& releases);
+
+// What `former_roots` gives for the unit, in its order.
+std::vector<std::string> former_roots_of(const Map& map, UnitId unit);
 
 // The version in a tag, if the tag fits the template and the scheme.
 std::optional<Version> version_in_tag(const ReleaseRule& rule, std::string_view tag);

@@ -73,7 +73,7 @@ fetch_lacking() {
         deepen_by=$((deepen_by * 4))
         ;;
       object) objects+=("$first") ;;
-      # Only the names matter, so no tagged commit is fetched.
+      # Only the names and ids matter, so no tagged commit is fetched.
       tags) quiet_git ls-remote --tags origin >"$2.part" && mv "$2.part" "$2" || return ;;
       pull-request) look_up "$first" "$3" ;;
       *) return 1 ;;

@@ -17,12 +17,14 @@ add_each --config "${CIPLAN_CONFIG:-}"
 add_each --base "${CIPLAN_BASE:-}"
 add_each --since "${CIPLAN_SINCE:-}"
 add_each --tag "${CIPLAN_TAG:-}"
+add_each --map-from "${CIPLAN_MAP_FROM:-}"
 add_each --head "${CIPLAN_HEAD:-}"
 add_each --baseline-run "${CIPLAN_BASELINE_RUN:-}"
 add_each --event "${CIPLAN_EVENT:-}"
 add_each --set "${CIPLAN_SET:-}"
 add_each --force "${CIPLAN_FORCE:-}"
 add_each --skip "${CIPLAN_SKIP:-}"
+if is_on all-tags "${CIPLAN_ALL_TAGS:-}"; then arguments+=(--all-tags); fi
 if is_on strict "${CIPLAN_STRICT:-}"; then arguments+=(--strict); fi
 if is_on receipts "${CIPLAN_RECEIPTS:-}"; then
   arguments+=(--fingerprints)

@@ -16,12 +16,43 @@ void check_placeholders(Reader& reader, const Value& value, Reader::Words allowe
                         {allowed.begin(), allowed.end()});
 }
 
+Mismatch read_mismatch(Reader& reader, const Value& text) {
+  return static_cast<Mismatch>(reader.choice(text, {"warn", "error", "ignore"}).value_or(0));
+}
+
+void read_former_roots(Loader& loader, const Value& package, ReleaseRule& rule) {
+  const Value& text = package["release"]["former_roots"];
+  if (is_given(text) && !is_given(package["root"]))
+    loader.reader.report(text.key_place, "there are 'former_roots', but the package has no root", "give it a 'root'");
+  const auto add = [&](const std::string& line, const Value& roots) {
+    for (const Value& item : Reader::list(roots)) {
+      if (const std::optional<std::string> root = loader.reader.path(item)) rule.former_roots[line].push_back(*root);
+    }
+  };
+  if (!text.is_mapping()) {
+    add("", text);
+    return;
+  }
+  std::vector<std::string> own_lines;
+  for (const Value& root : package["root"].items) own_lines.push_back(root.key);  // NOLINT(*-vector-operation)
+  for (const Value& line : Reader::list(package["lines"])) own_lines.push_back(line.text);
+  for (const Value& entry : text.items) {
+    if (std::ranges::count(own_lines, entry.key) == 0) {
+      loader.reader.report(entry.key_place, concat("this package has no line ", in_quotes(entry.key)),
+                           own_lines.empty() ? "give a directory, or a list of them" : suggest(entry.key, own_lines));
+    }
+    add(entry.key, entry);
+  }
+}
+
 }  // namespace
 
 std::optional<ReleaseRule> read_release(Loader& loader, const Value& package) {
   Reader& reader = loader.reader;
   const Value& text = package["release"];
-  if (!is_given(text) || !reader.expect_keys(text, {"tag", "notes", "by_line", "run", "scheme"})) return std::nullopt;
+  if (!is_given(text) || !reader.expect_keys(text, {"tag", "notes", "by_line", "run", "scheme", "ignore_tags",
+                                                    "manifest_version", "notes_version", "former_roots"}))
+    return std::nullopt;
   constexpr std::string_view placeholder = "{version}";
   ReleaseRule rule;
   rule.place = text.key_place;
@@ -42,9 +73,16 @@ std::optional<ReleaseRule> read_release(Loader& loader, const Value& package) {
   }
   rule.by_line = reader.flag(text["by_line"], true);
   rule.runs_all = reader.choice(text["run"], {"own", "all"}) == 1U;
-  if (const auto scheme = reader.choice(text["scheme"], {"pep440", "semver"})) {
-    rule.scheme = *scheme == 0 ? VersionScheme::pep440 : VersionScheme::semver;
+  if (const auto scheme = reader.choice(text["scheme"], {"pep440", "semver", "loose"}))
+    rule.scheme = std::array{VersionScheme::pep440, VersionScheme::semver, VersionScheme::loose}.at(*scheme);
+  rule.ignored_tags = reader.globs(text["ignore_tags"], GlobKind::text);
+  rule.manifest_version = read_mismatch(reader, text["manifest_version"]);
+  rule.notes_version = read_mismatch(reader, text["notes_version"]);
+  if (rule.notes.empty() && rule.notes_version == Mismatch::error) {
+    reader.report(text["notes_version"].key_place, "'notes_version' has no notes to check",
+                  "add 'notes', such as \"{root}/CHANGELOG.md\"");
   }
+  read_former_roots(loader, package, rule);
   return rule;
 }
 

@@ -89,14 +89,20 @@ Json job_json(const Map& map, JobPer per, const Job& job) {
 }
 
 Json release_json(const Map& map, const Release& release) {
-  return {{"package", map.packages[release.package].name},
-          {"line", line_json(map, release.line)},
-          {"root", root_json(release.root)},
-          {"tag", release.tag},
-          {"version", release.version},
-          {"prerelease", release.prerelease},
-          {"latest", release.latest},
-          {"notes", text_or_null(release.notes)}};
+  Json vars = Json::object();
+  if (release.line) add_fields(vars, map.lines[*release.line].vars);
+  Json json = {{"package", map.packages[release.package].name},
+               {"line", line_json(map, release.line)},
+               {"root", root_json(release.root)},
+               {"tag", release.tag},
+               {"version", release.version},
+               {"prerelease", release.prerelease},
+               {"latest", release.latest},
+               {"notes", text_or_null(release.notes)},
+               {"status", release.line ? Json(name_of(map.lines[*release.line].status)) : Json()},
+               {"vars", std::move(vars)}};
+  if (!release.notes_commit.empty()) add_member(json, "notes_commit", release.notes_commit);
+  return json;
 }
 
 void add_matrices(JsonDocument& document, const Map& map, const Plan& plan) {

@@ -26,7 +26,14 @@ Json pending_release_json(const Map& map, const PendingRelease& pending) {
   const Releasable& what = pending.what;
   const Release next = what.next.value_or(Release());
   Json released_with = Json::array();
-  for (const PackageId other : what.released_with) released_with.push_back(map.packages[other].name);
+  if (what.all_of_next) {
+    for (const Release& other : *what.all_of_next) {
+      if (other.package != what.package) released_with.push_back(map.packages[other.package].name);
+    }
+  }
+  Json causes = Json::array();
+  for (const ReleaseCause& cause : pending.causes)
+    causes.push_back({{"kind", name_of(cause.kind)}, {"path", text_or_null(cause.path)}, {"text", cause.text}});
   return {{"package", map.packages[what.package].name},
           {"line", what.line ? Json(map.lines[*what.line].name) : Json()},
           {"last_tag", text_or_null(what.last_tag)},
@@ -36,7 +43,21 @@ Json pending_release_json(const Map& map, const PendingRelease& pending) {
           {"next_tag", text_or_null(next.tag)},
           {"released_with", released_with},
           {"notes", text_or_null(next.notes)},
-          {"has_notes", pending.has_notes ? Json(*pending.has_notes) : Json()}};
+          {"has_notes", pending.has_notes ? Json(*pending.has_notes) : Json()},
+          {"causes", std::move(causes)}};
+}
+
+Json described_line_json(const Map& map, const Line& line, const std::vector<UnitId>& units) {
+  Json roots = Json::object();
+  for (const UnitId id : units) {
+    const Unit& unit = map.units[id];
+    add_member(roots, map.packages[unit.package].name, unit.root ? Json(shown_root(*unit.root)) : Json());
+  }
+  return {{"name", line.name},
+          {"status", name_of(line.status)},
+          {"series", text_or_null(series_text(line.series))},
+          {"roots", std::move(roots)},
+          {"vars", json_of({.kind = Value::Kind::mapping, .items = line.vars})}};
 }
 
 }  // namespace
@@ -59,6 +80,16 @@ std::string pending_json(const Map& map, const std::vector<PendingRelease>& pend
   document.add("head", head);
   document.add_list("pending", pending, [&](const PendingRelease& one) { return pending_release_json(map, one); });
   document.add_list("warnings", warnings, warning_text);
+  return document.finish();
+}
+
+std::string lines_json(const Map& map) {
+  const Table<LineId, std::vector<UnitId>> units = units_by_line(map);
+  JsonDocument document("the list", "leave out --json");
+  document.add("version", 1);
+  document.add_list("lines", map.lines.ids(),
+                    [&](LineId line) { return described_line_json(map, map.lines[line], units[line]); });
+  document.add_list("warnings", map.warnings, warning_text);
   return document.finish();
 }
 

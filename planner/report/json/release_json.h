@@ -1,4 +1,5 @@
-// Drift between lines, and what is waiting to be released, as JSON. Both end in a line feed.
+// The lines, drift between them, and what is waiting to be released, as schemas/ describes them. Each text ends in a
+// line feed.
 #pragma once
 
 #include <string>
@@ -7,6 +8,8 @@
 #include "engine/release/pending.h"
 
 namespace ciplan {
+
+std::string lines_json(const Map& map);
 
 std::string drift_json(const Map& map, const DriftReport& report);
 

@@ -24,6 +24,17 @@ std::vector<Phrase> pending_row(const Map& map, const PendingRelease& pending) {
           {notes_cell(pending)}};
 }
 
+// Those that the table does not make plain.
+void add_causes(TextPage& page, const Map& map, const PendingRelease& pending) {
+  const Releasable& what = pending.what;
+  for (const ReleaseCause& cause : pending.causes) {
+    if (cause.kind == ReleaseCause::Kind::source || cause.kind == ReleaseCause::Kind::unreleased) continue;
+    page.line(
+        concat(what.line ? map.units[what.units.front()].name : map.packages[what.package].name, ": ", cause.text),
+        Tone::plain, 0);
+  }
+}
+
 }  // namespace
 
 std::string pending_table(const Map& map, const std::vector<PendingRelease>& pending) {
@@ -32,7 +43,10 @@ std::string pending_table(const Map& map, const std::vector<PendingRelease>& pen
   for (const PendingRelease& one : pending) rows.push_back(pending_row(map, one));
   TextPage page(Screen{});
   page.table(rows);
+  page.blank_line();
+  for (const PendingRelease& one : pending) add_causes(page, map, one);
   std::string table = page.take();
+  if (table.ends_with("\n\n")) table.pop_back();
   if (std::ranges::any_of(pending, &PendingRelease::tag_is_elsewhere))
     table += "\n* Not an ancestor of the head: the commits are those that the tag lacks.\n";
   return table;
