@@ -29,6 +29,7 @@ ciplan_folder(git
     repository.cpp
     worktree/directory_files.cpp
     worktree/ignore_rules.cpp
+    worktree/staged.cpp
     worktree/untracked.cpp
     worktree/work_files.cpp
     worktree/work_tree.cpp

@@ -13,30 +13,8 @@
 namespace ciplan::git {
 namespace {
 
-using OwnedIndex = Owned<git_index, git_index_free>;
-
 std::string path_on_disk(const Repository& repository, std::string_view path) {
   return concat(repository.handles().work_tree, '/', path);
-}
-
-OwnedIndex open_index(const Repository::Handles& handles) {
-  OwnedIndex index;
-  const int status = git_repository_index(Out(index), handles.repository.get());
-  if (status == 0 && git_index_read(index.get(), 0) == 0) return index;
-  const std::string cause = last_failure();
-  if (handles.setting("index.sparse", false)) {
-    throw Error(Exit::environment, "this checkout has a sparse index, which libgit2 cannot read",
-                "turn it off: git sparse-checkout reapply --no-sparse-index");
-  }
-  if (handles.setting("core.splitIndex", false) || cause.find("'link'") != std::string::npos) {
-    throw Error(Exit::environment, "this checkout has a split index, which libgit2 cannot read",
-                "turn it off: git config core.splitIndex false && git update-index --no-split-index");
-  }
-  if (handles.setting("index.skipHash", handles.setting("feature.manyFiles", false))) {
-    throw Error(Exit::environment, "this checkout has an index without a checksum, which libgit2 cannot read",
-                "turn that off: git config index.skipHash false && git update-index --force-write-index");
-  }
-  throw Error(Exit::environment, "cannot read the index: " + cause, "see what git status says");
 }
 
 class WorkScan {
@@ -129,6 +107,27 @@ class WorkScan {
 };
 
 }  // namespace
+
+OwnedIndex open_index(const Repository::Handles& handles, const std::optional<std::string>& file) {
+  OwnedIndex index;
+  const int status =
+      file ? git_index_open(Out(index), file->c_str()) : git_repository_index(Out(index), handles.repository.get());
+  if (status == 0 && git_index_read(index.get(), 0) == 0) return index;
+  const std::string cause = last_failure();
+  if (handles.setting("index.sparse", false)) {
+    throw Error(Exit::environment, "this checkout has a sparse index, which libgit2 cannot read",
+                "turn it off: git sparse-checkout reapply --no-sparse-index");
+  }
+  if (handles.setting("core.splitIndex", false) || cause.find("'link'") != std::string::npos) {
+    throw Error(Exit::environment, "this checkout has a split index, which libgit2 cannot read",
+                "turn it off: git config core.splitIndex false && git update-index --no-split-index");
+  }
+  if (handles.setting("index.skipHash", handles.setting("feature.manyFiles", false))) {
+    throw Error(Exit::environment, "this checkout has an index without a checksum, which libgit2 cannot read",
+                "turn that off: git config index.skipHash false && git update-index --force-write-index");
+  }
+  throw Error(Exit::environment, "cannot read the index: " + cause, "see what git status says");
+}
 
 WorkFiles read_work_files(const Repository& repository) {
   if (repository.handles().work_tree.empty()) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "git/objects/handles.h"
 #include "git/repository.h"
 
 namespace ciplan::git {
@@ -18,6 +19,11 @@ struct WorkFile {
 };
 
 using WorkFiles = std::map<std::string, WorkFile, std::less<>>;
+
+using OwnedIndex = Owned<git_index, git_index_free>;
+
+// The repository's own, unless a file is named.
+OwnedIndex open_index(const Repository::Handles& handles, const std::optional<std::string>& file = {});
 
 // Bad input in a bare repository.
 WorkFiles read_work_files(const Repository& repository);
