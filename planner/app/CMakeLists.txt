@@ -2,6 +2,7 @@ ciplan_folder(app
   USES advice git report
   LIBRARIES embedded
   SOURCES
+    affected.cpp
     check.cpp
     drift.cpp
     explain.cpp

@@ -2,6 +2,7 @@ ciplan_folder(cli
   USES app github compat
   LIBRARIES CLI11::CLI11 embedded
   SOURCES
+    affected_command.cpp
     check_command.cpp
     command_line.cpp
     console.cpp

@@ -8,6 +8,7 @@
 
 namespace ciplan::cli {
 
+void affected_command(Command& command);
 void check_command(Command& command);
 void drift_command(Command& command);
 void explain_command(Command& command);
@@ -27,6 +28,7 @@ struct NamedCommand {
 };
 
 inline constexpr auto all_commands = std::to_array<NamedCommand>({
+    {"affected", affected_command},
     {"check", check_command},
     {"drift", drift_command},
     {"explain", explain_command},

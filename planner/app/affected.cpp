@@ -1,0 +1,225 @@
+#include "app/affected.h"
+
+#include <algorithm>
+#include <set>
+
+#include "app/steps/sources.h"
+#include "ecosystems/ecosystem.h"
+#include "engine/plan/classify.h"
+#include "git/history/diff.h"
+#include "git/objects/tree.h"
+#include "git/worktree/staged.h"
+#include "git/worktree/work_tree.h"
+#include "map/selector.h"
+#include "support/paths.h"
+#include "support/text.h"
+
+namespace ciplan::app {
+namespace {
+
+// HEAD's id, for the merge base, with the index's tree.
+git::Commit staged_commit(const Checkout& checkout, const AffectedRequest& request) {
+  git::Commit commit = checkout.find_head().value_or(git::Commit());
+  commit.tree = git::staged_tree(checkout.repository(), request.index_file);
+  return commit;
+}
+
+Planned plan_staged(const Checkout& checkout, const Map& map, const git::Commit& staged, const LocalRequest& request) {
+  Change change = checkout.find_head() ? find_change(checkout, map, request.base.value_or(Base{"HEAD", false}), staged)
+                                       : Change{git::diff_trees(checkout.repository(), std::nullopt, staged.tree)};
+  PlanOptions options = request.options;
+  options.event = options.event.value_or(Event::pull_request);
+  if (!request.no_baseline) options.baseline_run = run_of_base;
+  return plan_scope(checkout, map, staged, std::move(change), options);
+}
+
+Planned plan_as_preview(const Checkout& checkout, const Map& map, const LocalRequest& request) {
+  LocalPlan local = plan_locally(checkout, map, request);
+  return {std::move(local.request), std::move(local.plan)};
+}
+
+// Without a commit, those on disk.
+ecosystems::SourceTree files_of_head(const git::Repository& repository, const std::optional<git::Commit>& commit) {
+  if (!commit) return work_sources(repository, git::list_work_tree(repository));
+  std::vector<std::string> paths;
+  git::walk_files(repository, commit->tree, [&](const TrackedFile& file) { paths.emplace_back(file.path); });
+  return {std::move(paths), [&repository, tree = commit->tree](const std::string& path) {
+            if (auto file = git::read_file_at(repository, tree, path)) return std::move(file->content);
+            throw Error(Exit::bad_input, concat(in_quotes(path), " does not lead to a file"));
+          }};
+}
+
+std::vector<TaskId> running_tasks(const Map& map, const Plan& plan, const AffectedRequest& request) {
+  const std::vector<TaskId> named = select_tasks(map, request.selector.value_or("all"));
+  const bool lists_packages = request.listing != Listing::tasks && request.listing != Listing::files;
+  if (lists_packages && !named.empty() &&
+      std::ranges::all_of(named, [&](TaskId task) { return map.is_repo_task(task); })) {
+    throw Error(Exit::bad_input,
+                concat("the tasks of ", in_quotes(request.selector.value_or("all")), " belong to no package"),
+                "use --print tasks, or --print files");
+  }
+  const std::set<TaskId> wanted(named.begin(), named.end());
+  std::vector<TaskId> tasks;
+  for (const PlannedTask& planned : plan.tasks) {
+    if (planned.action == Action::run && wanted.contains(planned.task)) tasks.push_back(planned.task);
+  }
+  return tasks;
+}
+
+std::vector<bool> nodes_reached(const Graph& graph, std::vector<uint32_t> waiting) {
+  std::vector<bool> reached(graph.size());
+  while (!waiting.empty()) {
+    const uint32_t node = waiting.back();
+    waiting.pop_back();
+    if (reached[node]) continue;
+    reached[node] = true;
+    std::ranges::copy(graph.targets(node), std::back_inserter(waiting));
+  }
+  return reached;
+}
+
+// Keeps the paths that select one of the tasks, or something that they need.
+void keep_inputs_of(const Map& map, const std::vector<TaskId>& tasks, ChangedPaths& paths) {
+  std::vector<uint32_t> nodes;
+  nodes.reserve(tasks.size());
+  for (const TaskId task : tasks) nodes.push_back(task.index);
+  const std::vector<bool> needed = nodes_reached(map.needs.forward, nodes);
+  for (const TaskId task : map.tasks.ids()) {
+    if (needed[task.index]) nodes.push_back(task.index);
+  }
+  const std::vector<bool> inputs = nodes_reached(map.inputs.forward, nodes);
+  const auto selects = [&](const Verdict& verdict) {
+    const auto is_input = [&](ClassId files) {
+      const std::optional<uint32_t> node = verdict.owner ? map.inputs.class_node(*verdict.owner, files) : std::nullopt;
+      return node && inputs[*node];
+    };
+    return (verdict.effect->kind == Effect::Kind::all && !tasks.empty()) ||
+           std::ranges::any_of(verdict.effect->classes, is_input) ||
+           std::ranges::any_of(verdict.effect->tasks, [&](TaskId task) { return needed[task.index]; });
+  };
+  Classifier classifier(map);
+  std::erase_if(paths,
+                [&](const ChangedPath& path) { return std::ranges::none_of(classifier.classify(path), selects); });
+}
+
+std::vector<std::string> changed_files(const Map& map, const Request& request, const std::vector<TaskId>* tasks,
+                                       const ecosystems::SourceTree& head) {
+  if (const auto* unknown = std::get_if<Everything>(&request.scope))
+    throw Error(Exit::environment, unknown->because, "give a base that this clone has, with its history");
+  ChangedPaths paths = std::get<ChangedPaths>(request.scope);
+  std::erase_if(paths, [&](const ChangedPath& path) { return !path.through.empty() || !head.has(path.path); });
+  if (tasks != nullptr) keep_inputs_of(map, *tasks, paths);
+  std::vector<std::string> files;
+  files.reserve(paths.size());
+  for (ChangedPath& path : paths) files.push_back(std::move(path.path));
+  return files;
+}
+
+// Those that declare a package. Only if none does, those that hold a workspace or settings.
+std::vector<ecosystems::Manifest> manifests_in(const ecosystems::SourceTree& tree, const std::string& root) {
+  std::vector<ecosystems::Manifest> manifests;
+  for (const ecosystems::Ecosystem& ecosystem : ecosystems::all_ecosystems()) {
+    const auto name = std::ranges::find_if(ecosystem.manifest_names, [&](const std::string& file) {
+      const std::string path = join_path(root, file);
+      return tree.has(path) && (ecosystem.is_foreign == nullptr || !ecosystem.is_foreign(tree, path));
+    });
+    if (name == ecosystem.manifest_names.end()) continue;
+    manifests.push_back({&ecosystem, root, join_path(root, *name)});
+    ecosystem.read(tree, manifests.back());
+  }
+  const auto is_package = [](const ecosystems::Manifest& manifest) { return manifest.is_package; };
+  if (std::ranges::any_of(manifests, is_package)) std::erase_if(manifests, std::not_fn(is_package));
+  return manifests;
+}
+
+void check_ecosystem_name(const std::string& name) {
+  std::vector<std::string> known;
+  known.reserve(ecosystems::all_ecosystems().size());
+  for (const ecosystems::Ecosystem& ecosystem : ecosystems::all_ecosystems()) known.emplace_back(ecosystem.name);
+  if (std::ranges::count(known, name) == 0)
+    throw Error(Exit::bad_input, concat("--ecosystem ", in_quotes(name), " is not known"), suggest(name, known));
+}
+
+std::vector<std::string> manager_names(const Unit& unit, const std::vector<ecosystems::Manifest>& manifests) {
+  if (manifests.empty()) {
+    throw Error(Exit::bad_input, concat(in_quotes(unit.name), " has no manifest in its root, and so no name there"),
+                "use --print roots, or leave it out with --ecosystem or a selector");
+  }
+  std::vector<std::string> names;
+  names.reserve(manifests.size());
+  for (const ecosystems::Manifest& manifest : manifests) {
+    if (manifest.name.empty())
+      throw Error(Exit::bad_input, concat(in_quotes(manifest.path), " gives no name"), "use --print roots");
+    names.push_back(manifest.name);
+  }
+  return names;
+}
+
+// `tree` is needed for names, and for an ecosystem.
+void list_packages(const Map& map, const std::vector<TaskId>& tasks, const AffectedRequest& request,
+                   const std::optional<ecosystems::SourceTree>& tree, AffectedResult& result) {
+  std::map<UnitId, std::vector<ecosystems::Manifest>> read;
+  std::vector<std::string> without_manifest;
+  std::set<std::string> listed;
+  const auto add = [&](std::string_view item) {
+    if (listed.emplace(item).second) result.items.emplace_back(item);
+  };
+  for (const TaskId task : tasks) {
+    if (map.is_repo_task(task) && (request.listing != Listing::tasks || request.ecosystem)) continue;
+    const Unit& unit = map.unit_of(task);
+    const auto [entry, is_first] = read.try_emplace(map.tasks[task].unit);
+    std::vector<ecosystems::Manifest>& manifests = entry->second;
+    if (is_first && tree && unit.root) manifests = manifests_in(*tree, *unit.root);
+    if (request.ecosystem) {
+      if (is_first && manifests.empty()) without_manifest.push_back(in_quotes(unit.name));
+      std::erase_if(manifests, [&](const auto& manifest) { return manifest.ecosystem->name != *request.ecosystem; });
+      if (manifests.empty()) continue;
+    }
+    if (request.listing == Listing::names) {
+      std::ranges::for_each(manager_names(unit, manifests), add);
+    } else if (request.listing != Listing::roots) {
+      add(request.listing == Listing::tasks ? map.tasks[task].id : map.package_of(task).name);
+    } else if (unit.root) {
+      add(shown_root(*unit.root));
+    } else {
+      throw Error(Exit::bad_input, concat(in_quotes(unit.name), " has no root"),
+                  "leave it out with --ecosystem or a selector");
+    }
+  }
+  if (!without_manifest.empty())
+    result.warnings.push_back({"affected, but of no ecosystem, so not listed: " + join_some(without_manifest, 5)});
+}
+
+}  // namespace
+
+AffectedResult affected(const Location& location, const AffectedRequest& request) {
+  if (request.ecosystem) check_ecosystem_name(*request.ecosystem);
+  if (request.listing == Listing::files && (request.local.tag || request.ecosystem)) {
+    throw Error(Exit::bad_input,
+                concat("--print files and ", request.local.tag ? "--tag" : "--ecosystem", " cannot be used together"));
+  }
+  const Checkout checkout(location);
+  std::optional<git::Commit> head;
+  if (request.staged) {
+    head = staged_commit(checkout, request);
+  } else if (checkout.local_files() == HeadFiles::committed) {
+    head = checkout.head();
+  }
+  const Map map = read_map(checkout, head);
+  const Planned planned =
+      request.staged ? plan_staged(checkout, map, *head, request.local) : plan_as_preview(checkout, map, request.local);
+  const std::vector<TaskId> tasks = running_tasks(map, planned.plan, request);
+  std::optional<ecosystems::SourceTree> tree;
+  if (request.ecosystem || request.listing == Listing::names || request.listing == Listing::files)
+    tree = files_of_head(checkout.repository(), head);
+
+  AffectedResult result = {{}, planned.plan.warnings};
+  if (request.listing == Listing::files) {
+    result.items = changed_files(map, planned.request, request.selector ? &tasks : nullptr, *tree);
+  } else {
+    list_packages(map, tasks, request, tree, result);
+  }
+  return result;
+}
+
+}  // namespace ciplan::app
