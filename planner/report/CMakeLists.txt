@@ -9,6 +9,7 @@ ciplan_folder(report
     html/replay_html.cpp
     json/explain_json.cpp
     json/gate_plan.cpp
+    json/job_packages.cpp
     json/plan_json.cpp
     json/receipts_json.cpp
     json/release_json.cpp
