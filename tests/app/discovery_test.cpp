@@ -330,6 +330,15 @@ TEST_CASE("a lockfile selects the members whose closure changed, and names the c
   CHECK(repo.load(base).packages[PackageId{0}].manager_name == "crate");
 }
 
+TEST_CASE("a package that the lockfile does not list takes all of it, unless it declares no dependency") {
+  Discovering repo{"discover: true\ntasks: {build: false}"};
+  const MemoryFiles unlisted = {{"x/asks/package.json", {R"({"name": "asks", "dependencies": {"zod": "*"}})"}},
+                                {"x/bare/package.json", {R"({"name": "bare"})"}},
+                                {"p/lib/inner/package.json", {R"({"name": "inner"})"}}};
+  CHECK(repo.unproven(edited(pnpm_workspace({{"lib", {"zod@1"}}}), unlisted),
+                      edited(pnpm_workspace({{"lib", {"zod@2"}}}), unlisted)) == "asks:test inner:test lib:test");
+}
+
 TEST_CASE("the map's rules come before the default ones, and its globs say where to look") {
   const MemoryFiles tracked = edited(pnpm_workspace({{"app", {}}, {"lib", {}}, {"old", {}}}),
                                      {{"p/app/README.md", {}}, {"p/lib/README.md", {}}, {"x/go.mod", {"module x"}}});

@@ -67,7 +67,7 @@ DependencyKind kind_for(ecosystems::Purpose purpose) {
 class FoundWriter {
  public:
   FoundWriter(const ecosystems::SourceTree& tree, const ecosystems::Survey& survey)
-      : tree_(tree), survey_(survey), first_(make_first_map(tree, survey)) {}
+      : tree_(tree), survey_(survey), index_(survey.projects), first_(make_first_map(tree, survey)) {}
 
   Found write() {
     for (const FirstMap::Package& package : first_.packages) add_package(package);
@@ -129,13 +129,30 @@ class FoundWriter {
     return owner ? std::optional(package_at(*owner)) : std::nullopt;
   }
 
+  // The member whose closure is the project's, or null. One that asks for nothing can only load what is installed for
+  // the member around it.
+  [[nodiscard]] const ecosystems::Manifest* listed_as(const Project& project, size_t root) const {
+    const ecosystems::Manifest& manifest = project.manifest;
+    if (project.installer == root) return &manifest;
+    if (!manifest.ecosystem->lends_root_dependencies || !manifest.requirements.empty() || manifest.unknown_requirements)
+      return nullptr;
+    for (std::string_view above = manifest.directory; !above.empty();) {
+      above = parent_directory(above);
+      for (const size_t index : index_.at(above, manifest.ecosystem)) {
+        const Project& outer = survey_.projects[index];
+        if (outer.manifest.ecosystem == manifest.ecosystem) return listed_as(outer, root);
+      }
+    }
+    return nullptr;
+  }
+
   // The members, and those that the workspace may serve though its lockfile does not say how.
   [[nodiscard]] std::vector<ResolvedFile::Reader> readers_of(size_t root) const {
     std::vector<ResolvedFile::Reader> readers;
     for (const size_t index : packages_sharing(survey_, root)) {
       const Project& project = survey_.projects[index];
-      if (project.installer == root) {
-        readers.push_back({*package_of(project), true, project.manifest.directory, project.manifest.name});
+      if (const ecosystems::Manifest* member = listed_as(project, root)) {
+        readers.push_back({*package_of(project), true, member->directory, member->name});
       } else if (project.workspace == root ||
                  lockfiles_beside(tree_, survey_.projects[project.installer].manifest).empty()) {
         readers.push_back({*package_of(project)});
@@ -174,6 +191,7 @@ class FoundWriter {
 
   const ecosystems::SourceTree& tree_;
   const ecosystems::Survey& survey_;
+  const ecosystems::ProjectIndex index_;
   const FirstMap first_;
   std::map<std::string, PackageId> by_name_;
   Found found_;
