@@ -7,6 +7,7 @@ ciplan_folder(advice
     check/lint_deferred.cpp
     check/lint_globs.cpp
     init/first_map.cpp
+    init/jobs.cpp
     init/known_files.cpp
     init/map_text.cpp
     init/rules.cpp

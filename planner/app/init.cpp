@@ -8,9 +8,10 @@
 #include "advice/init/first_map.h"
 #include "advice/init/map_text.h"
 #include "advice/init/workflow.h"
+#include "app/steps/discovery.h"
 #include "app/steps/sources.h"
 #include "embedded.h"
-#include "engine/plan/plan.h"
+#include "formats/yaml.h"
 #include "git/history/default_branch.h"
 #include "git/worktree/work_tree.h"
 #include "map/load/load.h"
@@ -34,12 +35,18 @@ bool is_taken(const std::string& path) {
               "init never overwrites a file: move it away, or add --print to see what init would write");
 }
 
-// All the files, or none.
-void create_files(const std::vector<NewFile>& files) {
+// All the files, or none. An addition cannot be taken back, so it is made last.
+void write_files(std::vector<NewFile> files) {
+  std::ranges::stable_partition(files, std::not_fn(&NewFile::is_addition));
   size_t created = 0;
   try {
     for (; created < files.size(); ++created) {
-      if (!create_file(files[created].path, files[created].content)) refuse_to_overwrite(files[created].name);
+      const NewFile& file = files[created];
+      if (file.is_addition) {
+        if (!file.content.empty()) append_file(file.path, file.content);
+      } else if (!create_file(file.path, file.content)) {
+        refuse_to_overwrite(file.name);
+      }
     }
   } catch (const Error&) {
     std::error_code ignored;
@@ -56,34 +63,26 @@ void create_files(const std::vector<NewFile>& files) {
               "app: {root: app, depends: [lib]}}}");
 }
 
-FirstMap map_from_manifests(const ecosystems::SourceTree& tree, const InitRequest& request, const Warn& warn) {
+ecosystems::SurveyOptions options_of(const InitRequest& request) {
   ecosystems::SurveyOptions options;
   for (const std::string& glob : request.excluded) {
     options.excluded.included.insert(options.excluded.included.end(), {Glob(glob), Glob(glob + "/")});
   }
-  const ecosystems::Survey survey = survey_repository(tree, options);
+  return options;
+}
+
+ecosystems::Survey read_survey(const ecosystems::SourceTree& tree, const ecosystems::SurveyOptions& options,
+                               const Warn& warn) {
+  ecosystems::Survey survey = survey_repository(tree, options);
   std::vector<Problem> errors;
   for (const ecosystems::Project& project : survey.projects) {
     std::ranges::for_each(project.manifest.warnings, warn);
     errors.insert(errors.end(), project.manifest.errors.begin(), project.manifest.errors.end());
   }
-  if (!errors.empty()) {
-    errors.push_back({"nothing was written, since a map without those manifests could skip needed work",
-                      "mend them, or pass over them with --exclude DIRECTORY"});
-    throw Error(Exit::bad_input, std::move(errors));
-  }
-  FirstMap first_map = make_first_map(tree, survey);
-  std::ranges::for_each(first_map.warnings, warn);
-  if (first_map.packages.empty()) refuse_without_packages(survey);
-  if (!request.workflow) return first_map;
-  if (first_map.packages.size() > max_matrix_jobs) {
-    throw Error(Exit::bad_input,
-                concat("that workflow has a job for each of the ", first_map.packages.size(),
-                       " packages, and GitHub runs at most ", max_matrix_jobs),
-                "leave out --workflow, and give the map matrices with 'per: row' and 'shards'");
-  }
-  add_commands(first_map, tree, survey);
-  return first_map;
+  if (errors.empty()) return survey;
+  errors.push_back({"nothing was written, since a map without those manifests could skip needed work",
+                    "mend them, or pass over them with --exclude DIRECTORY"});
+  throw Error(Exit::bad_input, std::move(errors));
 }
 
 std::string describe_packages(const FirstMap& first_map) {
@@ -119,51 +118,131 @@ std::string schema_reference(const NewFile& map, const NewFile& schema) {
   return path.starts_with("../") ? path : "./" + path;
 }
 
-void require_free_places(const std::string& top, const NewFile& map, bool with_workflow) {
+NewFile at_top(const Checkout& checkout, std::string_view name, std::string_view content = {}) {
+  return {std::string(name), join_path(checkout.top(), name), std::string(content)};
+}
+
+// With --workflow, a map that is there is added to.
+NewFile place_map(const Checkout& checkout, const InitRequest& request) {
   const std::vector<std::string>& usual = map_locations();
-  const bool is_usual = std::ranges::any_of(usual, [&](const std::string& location) {
-    std::error_code failed;
-    return std::filesystem::proximate(map.path, top, failed) == location;
-  });
-  if (with_workflow && !is_usual) {
+  const std::optional<std::string>& config = checkout.location().map_file;
+  NewFile map = config ? NewFile{*config, *config, ""} : at_top(checkout, usual.front());
+  std::error_code failed;
+  const std::string from_top = std::filesystem::proximate(map.path, checkout.top(), failed).string();
+  const bool is_usual = std::ranges::count(usual, from_top) != 0;
+  if (request.workflow && !is_usual && !request.dry_run) {
     throw Error(Exit::bad_input, concat("the workflow would not find a map at ", in_quotes(map.name)),
                 concat("leave out --config, or give it one of: ", join(usual, ", ")));
   }
   for (const std::string& location : usual) {
-    if (is_usual && is_taken(join_path(top, location))) refuse_to_overwrite(location);
+    if (!is_usual || !is_taken(join_path(checkout.top(), location))) continue;
+    if (request.workflow && !map.is_addition && (!config || location == from_top)) {
+      map = at_top(checkout, location);
+      map.is_addition = true;
+    } else if (!request.dry_run) {
+      refuse_to_overwrite(location);
+    }
   }
-  if (is_taken(map.path)) refuse_to_overwrite(map.name);
-  if (with_workflow && is_taken(join_path(top, workflow_location))) refuse_to_overwrite(workflow_location);
+  if (!request.dry_run && !map.is_addition && is_taken(map.path)) refuse_to_overwrite(map.name);
+  return map;
+}
+
+// As it will be once it is written. Throws if the repository passes the limits of a map.
+Map load_written(const Checkout& checkout, const NewFile& map) {
+  std::map<std::string, ParsedFile> rows_files;
+  const auto read_rows = [&](const std::string& path) -> const ParsedFile* {
+    std::optional<SourceFile> file = find_yaml_file(checkout, path);
+    if (!file) return nullptr;
+    Value document = parse_yaml(*file);
+    return &rows_files.try_emplace(path, ParsedFile{std::move(*file), std::move(document)}).first->second;
+  };
+  Snapshot snapshot(checkout);
+  const std::string bytes = (map.is_addition ? read_file(map.path) : "") + map.content;
+  return load_discovering({map.name, decode_text(bytes)}, read_rows, snapshot);
+}
+
+bool has_matrices_for(const Map& map, const std::vector<WorkspaceJob>& jobs) {
+  return std::ranges::all_of(jobs, [&](const WorkspaceJob& job) {
+    return std::ranges::any_of(
+        map.matrices, [&](const Matrix& matrix) { return matrix.name == job.id && matrix.per == JobPer::row; });
+  });
+}
+
+// Adds the text to what will be written, and returns the map that results.
+Map add_matrices(const Checkout& checkout, NewFile& file, const std::vector<WorkspaceJob>& jobs,
+                 const std::string& text) {
+  const bool has_crlf = file.is_addition && read_file(file.path).find("\r\n") != std::string::npos;
+  file.content += has_crlf ? replace_all(text, "\n", "\r\n") : text;
+  std::string cause = "they would not be read";
+  try {
+    Map map = load_written(checkout, file);
+    if (has_matrices_for(map, jobs)) return map;
+  } catch (const Error& error) {
+    if (!file.is_addition) throw;
+    cause = error.problems()[0].message;
+  }
+  throw Error(Exit::bad_input,
+              concat("the workflow's matrices cannot be added at the end of ", in_quotes(file.name), ": ", cause),
+              "write the map in YAML's block style, as UTF-8, and try again");
+}
+
+FirstWorkflow make_workflow(const Checkout& checkout, NewFile& map_file, const ecosystems::SourceTree& tree,
+                            const ecosystems::Survey& survey) {
+  Map map = load_written(checkout, map_file);
+  const std::vector<WorkspaceJob> jobs = find_workspace_jobs(map, tree, survey);
+  if (map.document.find("matrices") == nullptr) {
+    map = add_matrices(checkout, map_file, jobs, matrices_text(map, jobs, survey));
+  } else if (!has_matrices_for(map, jobs)) {
+    throw Error(Exit::bad_input,
+                concat(in_quotes(map_file.name), " has other matrices than the workflow needs, so nothing was written"),
+                "remove its 'matrices', run this again, and merge yours with those that it adds");
+  }
+  return first_workflow(map, jobs, default_branch_name(checkout.repository()));
 }
 
 }  // namespace
 
 InitResult init(const Location& location, const InitRequest& request, const Warn& warn) {
   const Checkout checkout(location);
-  const git::Repository& repository = checkout.repository();
-  std::vector<std::string> paths = git::list_work_tree(repository);
-  const auto at_top = [&](std::string_view name, std::string_view content) {
-    return NewFile{std::string(name), join_path(checkout.top(), name), std::string(content)};
-  };
-  const std::optional<std::string>& config = location.map_file;
-  const NewFile schema = at_top(schema_copy, embedded::map_schema);
-
-  std::vector<NewFile> files = {config ? NewFile{*config, *config, ""} : at_top(map_locations().front(), "")};
-  if (!request.dry_run) require_free_places(checkout.top(), files.front(), request.workflow);
-  if (!is_taken(schema.path)) files.push_back(schema);
-  if (request.workflow) {
-    files.push_back(
-        at_top(workflow_location, fit_workflow(embedded::monorepo_workflow, default_branch_name(repository))));
-  }
+  std::vector<std::string> paths = git::list_work_tree(checkout.repository());
+  const NewFile schema = at_top(checkout, schema_copy, embedded::map_schema);
+  InitResult result = {{place_map(checkout, request)}};
+  std::vector<NewFile>& files = result.files;
+  if (!files.front().is_addition && !is_taken(schema.path)) files.push_back(schema);
+  if (request.workflow) files.push_back(at_top(checkout, workflow_location));
+  if (request.workflow && !request.dry_run && is_taken(files.back().path)) refuse_to_overwrite(workflow_location);
   // The rules are for the repository as it will be.
   for (const NewFile& file : std::span(files).subspan(1)) paths.push_back(file.name);
 
-  const FirstMap first_map = map_from_manifests(work_sources(repository, std::move(paths)), request, warn);
   NewFile& map = files.front();
-  map.content = map_text(first_map, schema_reference(map, schema));
-  load_map({map.name, map.content});  // Throws if the repository passes the limits of a map.
-  if (!request.dry_run) create_files(files);
-  return {std::move(files), describe_packages(first_map)};
+  const ecosystems::SourceTree tree = work_sources(checkout.repository(), std::move(paths));
+  ecosystems::SurveyOptions options = options_of(request);
+  if (map.is_addition) {
+    options.reads_sources = false;
+    const Map present = load_written(checkout, map);
+    for (const Unit& unit : present.units) {
+      if (unit.root) options.roots.push_back(*unit.root);
+    }
+  }
+  const ecosystems::Survey survey = read_survey(tree, options, warn);
+  if (!map.is_addition) {
+    const FirstMap first_map = make_first_map(tree, survey);
+    std::ranges::for_each(first_map.warnings, warn);
+    if (first_map.packages.empty()) refuse_without_packages(survey);
+    result.found = describe_packages(first_map);
+    map.content = map_text(first_map, schema_reference(map, schema));
+  }
+  if (request.workflow) {
+    FirstWorkflow workflow = make_workflow(checkout, map, tree, survey);
+    files.back().content = std::move(workflow.text);
+    for (const std::string& job : workflow.unfinished)
+      warn({concat("the job ", in_quotes(job), " has no command, and fails until it gets one"),
+            concat("edit ", workflow_location)});
+  } else {
+    load_written(checkout, map);
+  }
+  if (!request.dry_run) write_files(files);
+  return result;
 }
 
 }  // namespace ciplan::app

@@ -18,14 +18,15 @@ struct NewFile {
   std::string name;  // For messages.
   std::string path;
   std::string content;
+  bool is_addition = false;  // The file is there, and the content, if any, goes at its end.
 };
 
 struct InitResult {
   std::vector<NewFile> files;  // The map is the first, and the workflow, if asked for, the last.
-  std::string found;           // Lines that count the packages and their dependencies.
+  std::string found = {};      // Lines that count the packages and their dependencies.
 };
 
-// Creates all the files or none, and overwrites nothing. The map goes to the location's map file, if it has one.
+// Writes all the files or none, and overwrites nothing. The map goes to the location's map file, if it has one.
 InitResult init(const Location& location, const InitRequest& request, const Warn& warn);
 
 }  // namespace ciplan::app

@@ -16,7 +16,10 @@ Exit run_init(const app::Location& location, const app::InitRequest& given) {
     return Exit::done;
   }
   std::string report = found;
-  for (const app::NewFile& file : files) report += concat("Wrote ", printable(file.name), '\n');
+  for (const app::NewFile& file : files) {
+    if (!file.content.empty())
+      report += concat(file.is_addition ? "Added matrices to " : "Wrote ", printable(file.name), '\n');
+  }
   if (request.workflow) report += "In the workflow, replace OWNER with the account that holds your copy of ciplan.\n";
   print(report + "Next: read the map, run 'ciplan check', and try 'ciplan preview PATH'.\n");
   return Exit::done;
@@ -29,7 +32,7 @@ void init_command(Command& command) {
                    "ciplan init\nciplan init --workflow --exclude legacy\nciplan init --print | diff ciplan.yml -");
   app::InitRequest& given = command.runs(run_init);
   command.flag("--workflow", given.workflow,
-               "Also write a GitHub workflow, and put each package's commands in the map.");
+               "Also write a GitHub workflow with a job for each workspace. A map that is there gets its matrices.");
   command.repeated("--exclude GLOB", given.excluded, "Pass over the manifests at or below these paths. Repeatable.");
   command.flag("--print", given.dry_run, "Print the map, and the workflow if asked for, and write nothing.");
 }

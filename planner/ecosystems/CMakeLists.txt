@@ -2,6 +2,7 @@ ciplan_folder(ecosystems
   USES formats
   SOURCES
     cargo/cargo.cpp
+    cargo/commands.cpp
     cargo/lockfile.cpp
     cargo/manifests.cpp
     cargo/sources.cpp
@@ -10,15 +11,18 @@ ciplan_folder(ecosystems
     discovery.cpp
     document.cpp
     ecosystem.cpp
+    go/commands.cpp
     go/go.cpp
     go/manifests.cpp
     go/sources.cpp
     lockfile.cpp
     manifest.cpp
+    npm/commands.cpp
     npm/lockfiles.cpp
     npm/manifests.cpp
     npm/npm.cpp
     npm/sources.cpp
+    python/commands.cpp
     python/lockfile.cpp
     python/manifests.cpp
     python/python.cpp

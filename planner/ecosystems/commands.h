@@ -1,6 +1,7 @@
-// Shell commands that build and test a project on one of GitHub's Ubuntu runners. They run in its directory.
+// How one job on GitHub's Ubuntu runners installs a workspace once, and builds and tests some of its packages.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,38 +10,37 @@
 
 namespace ciplan::ecosystems {
 
-// Every job stands alone, so `setup` also installs or builds the packages that this one depends on.
+// Projects whose tool and workspace are the same share a job, and must get the same commands.
+//
+// All but `setup` is Bash, in whole lines, and runs in the workspace's directory with -e and pipefail. It finds roots,
+// relative to that directory, in the arrays `to_build`, `to_test` and `all`. The last has every package of the job,
+// each after its dependencies. It may call `fail MESSAGE` and `some_have_tests ROOT...`.
 struct Commands {
-  std::vector<std::string> setup = {};
-  std::vector<std::string> build = {};
-  std::vector<std::string> test = {};
+  std::string tool;
+  std::optional<std::string> workspace = {};  // Its directory. Without one, the job runs at the top.
+  std::string setup = {};                     // Steps, in YAML, that provide the toolchain and its cache.
+  std::string install = {};                   // It gets neither the arrays nor the functions.
+  std::string functions = {};                 // Defines `is_package ROOT` and `has_tests ROOT`.
+  std::string build = {};
+  std::string test = {};  // Sets `tested` only if a test has run.
+  bool can_shard = true;  // Not if each job would repeat the work of the whole workspace.
 };
 
-// What an ecosystem writes its commands from. The tree and the survey must outlive it.
-class CommandContext {
- public:
-  CommandContext(const SourceTree& tree, const Survey& survey);
-
-  [[nodiscard]] const SourceTree& tree() const { return tree_; }
-  [[nodiscard]] const Project& project(size_t index) const { return survey_.projects[index]; }
-  [[nodiscard]] const Manifest& manifest(size_t index) const { return project(index).manifest; }
+// What an ecosystem writes its commands from.
+struct CommandContext {
+  const SourceTree& tree;
+  const Survey& survey;
+  const Project& project;
 
   // The root of its workspace, or else the project itself.
-  [[nodiscard]] const Manifest& root_of(size_t index) const {
-    return manifest(project(index).workspace.value_or(index));
+  [[nodiscard]] const Project& root() const {
+    return project.workspace ? survey.projects[*project.workspace] : project;
   }
-  [[nodiscard]] bool root_has(size_t index, std::string_view name) const;
+  [[nodiscard]] bool root_has(std::string_view name) const;
+  [[nodiscard]] std::string path_in_root(std::string_view name) const;
 
-  // From a project to a directory, as a word for the shell that starts with a dot: no name, and no option.
-  [[nodiscard]] std::string path_to(size_t from, std::string_view path) const;
-
-  // Of the same ecosystem, each after its own dependencies. The first step must be for at least `least`.
-  [[nodiscard]] std::vector<size_t> dependencies(size_t index, Purpose least) const;
-
- private:
-  const SourceTree& tree_;
-  const Survey& survey_;
-  std::vector<uint32_t> order_;
+  // The packages of its workspace, or without one all those of its ecosystem that have none.
+  [[nodiscard]] std::vector<const Project*> fellows() const;
 };
 
 std::string shell_word(std::string_view text);

@@ -14,7 +14,7 @@
 namespace ciplan::ecosystems {
 
 struct Commands;
-class CommandContext;
+struct CommandContext;
 struct Lockfile;
 
 struct LockfileFormat {
@@ -86,7 +86,7 @@ struct Ecosystem {
   Names own_tests = {};          // In its own packages.
   Names test_files = {};         // In any package.
 
-  Commands (*commands)(const CommandContext& context, size_t project);
+  Commands (*commands)(const CommandContext& context);
 };
 
 // They last as long as the program, and their addresses ascend, so a pointer serves as an ordered id.

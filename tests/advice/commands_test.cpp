@@ -1,58 +1,138 @@
-#include "advice/init/first_map.h"
+#include "advice/init/workflow.h"
 
 #include <doctest/doctest.h>
 
+#include "advice/init/map_text.h"
+#include "formats/yaml.h"
 #include "helpers/manifests.h"
+#include "helpers/temp_repo.h"
+#include "map/load/load.h"
 
 namespace ciplan::testing {
 namespace {
 
-// Of the package in app/.
-std::map<std::string, std::string> app_commands(const Files& files) {
+struct Scaffold {
+  std::string matrices;
+  Value workflow;
+  std::vector<std::string> unfinished;
+
+  [[nodiscard]] const std::string& script(std::string_view job) const {
+    return workflow["jobs"][job]["steps"].items.back()["run"].text;
+  }
+};
+
+Scaffold scaffold(const Files& files, std::string text = {}) {
   const ecosystems::SourceTree tree = tree_of(files);
   const ecosystems::Survey survey = survey_repository(tree);
-  FirstMap map = make_first_map(tree, survey);
-  add_commands(map, tree, survey);
-  return map.packages.at(map.owner_of("app").value()).commands;
+  if (text.empty()) text = map_text(make_first_map(tree, survey), "schema");
+  const Map map = load_map({"map", text});
+  const std::vector<WorkspaceJob> jobs = find_workspace_jobs(map, tree, survey);
+  const std::string matrices = matrices_text(map, jobs, survey);
+  const FirstWorkflow workflow = first_workflow(load_map({"map", text + matrices}), jobs, "main");
+  return {matrices.substr(matrices.find("matrices:")), parse_yaml({"workflow", workflow.text}), workflow.unfinished};
 }
 
-TEST_CASE("a directory with several manifests runs the commands of each") {
-  CHECK(app_commands({{"app/go.mod", "module a"}, {"app/Cargo.toml", cargo_toml("a", "[workspace]")}}) ==
-        std::map<std::string, std::string>{{"build", "cargo build --package a && go build ./..."},
-                                           {"test", "cargo test --package a && go test ./..."}});
+// Runs the job npm on these packages, with an npm that only prints its directory and arguments.
+Outcome run_npm_job(const Files& files, const std::string& planned) {
+  const TempRepo repo;
+  for (const auto& [path, content] : files) repo.write(path, content);
+  repo.commit();
+  const std::string script = R"sh(cd "$0"
+export GITHUB_WORKSPACE=$PWD
+npm() { echo ".${PWD#"$GITHUB_WORKSPACE"}: $*"; }
+)sh";
+  return run({"bash", "-eo", "pipefail", "-c", script + scaffold(files).script("npm"), repo.path("")},
+             {.env = {{"PLANNED", planned}, {"ALL", R"([{"build": ["it's $b", "a"], "test": ["it's $b", "a"]}])"}}});
 }
 
-TEST_CASE("npm dependencies are built in order, by the tool whose lockfile is there") {
-  Files files = {{"package.json", R"({"workspaces": ["*"]})"},
-                 {"app/package.json", package_json("app", R"("dependencies": {"a": "*"})")},
-                 {"a/package.json", package_json("a", R"("dependencies": {"z": "*"})")},
-                 {"it's $z/package.json", package_json("z")},
-                 {"package-lock.json", ""}};
-  CHECK(
-      app_commands(files).at("setup") ==
-      R"((cd .. && npm ci) && (cd '../it'\''s $z' && npm run --if-present build) && (cd ../a && npm run --if-present build))");
-  files["yarn.lock"] = "";
-  CHECK(app_commands(files).at("build") == "yarn exec -- npm run --if-present build");
-  files["pnpm-lock.yaml"] = "";
-  CHECK(app_commands(files).at("setup") ==
-        "corepack enable && (cd .. && pnpm install) && pnpm --filter '{.}^...' run --if-present build");
+TEST_CASE("each workspace has a job, and the largest takes the packages that no other names") {
+  const Scaffold made = scaffold({{"web/package.json", R"({"workspaces": ["*"]})"},
+                                  {"web/a/package.json", package_json("@t/a")},
+                                  {"web/b/package.json", package_json("@t/b")},
+                                  {"x/go.mod", "module x"},
+                                  {"x/Cargo.toml", cargo_toml("x")},
+                                  {"y/go.mod", "module y"},
+                                  {"z/go.mod", "module z"}});
+  CHECK(made.matrices == R"(matrices:
+  go:
+    tasks: ["*:*", "!@t/*:*"]
+    per: row
+  npm-web:
+    tasks: ["@t/*:*"]
+    per: row
+  cargo:
+    tasks: ["x:*"]
+    per: row
+)");
+  CHECK(made.workflow["jobs"]["gate"]["needs"].items.size() == 4);
+  CHECK(made.workflow["jobs"]["npm-web"]["steps"].items.back()["working-directory"].text == "web");
 }
 
-TEST_CASE("Python packages use uv or Poetry if they are set up for it, and otherwise pip with paths") {
-  Files files = {{"app/pyproject.toml", pyproject("app",
-                                                  "dependencies = ['lib']\noptional-dependencies.test = ['six']\n"
-                                                  "[build-system]\nrequires = ['tool']")},
-                 {"app/tests/test_a.py", ""},
-                 {"lib/pyproject.toml", pyproject("lib", "[dependency-groups]\ndev = ['unused']")},
-                 {"tool/pyproject.toml", pyproject("tool")},
-                 {"unused/pyproject.toml", pyproject("unused")}};
-  CHECK(app_commands(files).at("setup").ends_with("pip wheel --no-deps -w $RUNNER_TEMP ../tool"));
-  CHECK(app_commands(files).at("test") == "pip install pytest -e '.[test]' -e ../tool -e ../lib && python -m pytest");
-  files["app/uv.lock"] = "";
-  CHECK(app_commands(files).at("test") == "uv run --extra test --with pytest python -m pytest");
+TEST_CASE("work that no manifest describes gets a job that fails") {
+  const Scaffold made = scaffold({{"a/go.mod", "module a"}, {"b/go.mod", "module b"}, {"b/inner/go.mod", "module c"}},
+                                 "version: 1\npackages: {a: {root: a}, b: {root: b}, sh: {root: sh}}\n"
+                                 "tasks: {lint: {inputs: source}}\nrepo_tasks: {docs: {paths: docs/}}\n");
+  CHECK(made.matrices == R"(matrices:
+  go:
+    tasks: ["*:{build,test}", "!sh:{build,test}"]
+    per: row
+  other:
+    tasks: ["b:{build,test}", "sh:{build,test}"]
+  lint:
+)");
+  CHECK(made.unfinished == std::vector<std::string>{"other", "lint", "docs"});
+  CHECK(run({"bash", "-c", made.script("lint")}).exit == 1);
+}
+
+TEST_CASE("a large workspace is sharded, unless each shard would run all its tests") {
+  Files files = {{"package.json", R"({"workspaces": ["*"], "scripts": {"test": "vitest"}})"}};
+  for (int number = 0; number < 300; ++number)
+    files[concat('p', number, "/package.json")] = package_json(concat('p', number));
+  CHECK(scaffold(files).matrices.ends_with("per: row\n    shards: 3\n"));
+  files["package.json"] = R"({"workspaces": ["*"], "scripts": {"test": "make test"}})";
+  CHECK(scaffold(files).matrices.ends_with("per: row\n"));
+}
+
+TEST_CASE("a member's tests run by its own script or by the root's runner, or else the job fails") {
+  Files files = {
+      {"a/package.json",
+       package_json("a", R"json("scripts": {"test": "echo no test specified"}, "dependencies": {"b": "*"})json")},
+      {"a/a.test.js", ""},
+      {"it's $b/package.json", package_json("b", R"("scripts": {"build": "x", "test:unit": "x"})")}};
+  const auto with_root = [&](std::string_view script, const std::string& planned = R"({"test": ["a"]})") {
+    files["package.json"] = concat(R"({"workspaces": ["*"], "scripts": {)", script, "}}");
+    const Outcome outcome = run_npm_job(files, planned);
+    return concat(outcome.exit, ' ', outcome.out);
+  };
+  const std::string built = "./it's $b: run build\n";
+  CHECK(with_root(R"("test": "vitest run")") == concat("0 ", built, ".: run test -- a/\n"));
+  CHECK(with_root(R"("test": "make test")") == concat("0 ", built, ".: run test\n"));
+  CHECK(with_root("", R"({"test": ["it's $b"]})") == concat("0 ", built, "./it's $b: run test:unit\n"));
+  CHECK(with_root("", R"({"build": ["a"]})") == "0 " + built);
+  for (const char* script : {"", R"("test": "turbo run test")", R"("test": "npm run ci", "ci": "nx run-many")",
+                             R"("test": "npm test --workspaces --if-present")"})
+    CHECK(with_root(script).starts_with(concat("1 ", built, "::error::a has test files, but no test script.")));
+  CHECK(with_root("", "null").starts_with("1 ::error::The job names no roots."));
+  CHECK(with_root("", R"({"test": ["crate"]})").starts_with("1 ::error::crate is not for this job."));
+
+  files.erase("a/a.test.js");
+  CHECK(with_root("").ends_with("in the map.\n" + built + "./it's $b: run test:unit\n"));
+  files["it's $b/package.json"] = package_json("b");
+  for (const char* script : {"", R"("test": "vitest")", R"("test": "node --test")"})
+    CHECK(with_root(script).ends_with("::error::No test ran. Add one, or change this step to run yours.\n"));
+}
+
+TEST_CASE("Python packages use uv or Poetry if they are set up for it, and otherwise get each other by path") {
+  Files files = {{"app/pyproject.toml",
+                  pyproject("app", "optional-dependencies.test = ['six']\n[build-system]\nrequires = ['tool']")},
+                 {"tool/pyproject.toml", pyproject("tool", "[dependency-groups]\ntests = []\ndocs = []")}};
+  CHECK(scaffold(files).script("python").find("uv build --wheel --out-dir \"$RUNNER_TEMP/tools\" ./tool\n") !=
+        std::string::npos);
   files["app/poetry.lock"] = "";
-  files.erase("app/tests/test_a.py");
-  CHECK(app_commands(files).at("test").ends_with("&& { poetry run pytest || [ $? = 5 ]; }"));
+  CHECK(scaffold(files).script("poetry").find("poetry run python -m pytest") != std::string::npos);
+  files["pyproject.toml"] = "[tool.uv.workspace]\nmembers = ['*']";
+  CHECK(scaffold(files).workflow["jobs"]["uv"]["steps"].items.at(2)["run"].text.starts_with(
+      "uv sync --all-packages --extra test --group tests\n"));
 }
 
 }  // namespace

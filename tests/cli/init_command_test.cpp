@@ -80,13 +80,15 @@ TEST_CASE("when init must refuse, it writes nothing") {
     CHECK(repo.ciplan({"init", "--exclude", "old"}).exit == 0);
   }
   SUBCASE("no packages") { check_init_refuses(repo, {"init", "--exclude", "*"}, 2, "declares a package"); }
-  SUBCASE("more packages than a matrix holds") {
-    for (int number = 0; number < 255; ++number) repo.write(concat('p', number, "/go.mod"), concat("module p", number));
-    check_init_refuses(repo, {"init", "--workflow"}, 2, "each of the 257 packages");
+  SUBCASE("a map that cannot take the workflow's matrices") {
+    repo.write("ciplan.yml", "{version: 1, packages: {app: {root: app}}}");
+    check_init_refuses(repo, {"init", "--workflow"}, 2, "cannot be added at the end of 'ciplan.yml'");
+    repo.write("ciplan.yml", "version: 1\npackages: {app: {root: app}}\nmatrices: {build: {}, test: {}}");
+    check_init_refuses(repo, {"init", "--workflow"}, 2, "has other matrices");
   }
 }
 
-TEST_CASE("the workflow is for origin's default branch, and its steps run the commands of a job") {
+TEST_CASE("the workflow is for origin's default branch") {
   const TempRepo origin = unmapped_repo();
   origin.git({"checkout", "-q", "-b", "stable"});
   origin.commit();
@@ -95,20 +97,22 @@ TEST_CASE("the workflow is for origin's default branch, and its steps run the co
   CHECK(repo.ciplan({"check", "--strict"}).exit == 0);
   const Value workflow = parse_yaml({"workflow", repo.read(written_workflow)});
   CHECK(workflow["on"]["push"]["branches"].items.at(0).text == "stable");
+}
 
-  const std::string plan = repo.ciplan({"plan", "--all", "--config", "ciplan.yml"}).out;
-  for (const std::string task : {"build", "test"}) {
-    CHECK(parse_yaml({"plan", plan})["matrices"][task]["include"].items.at(0)[task].text == "go " + task + " ./...");
-    const Value& step = workflow["jobs"][task]["steps"].items.back();
-    CHECK(step["working-directory"].text == "${{ matrix.root }}");
-    CHECK(step["env"]["COMMAND"].text == "${{ matrix." + task + " }}");
-    const auto run_step = [&](const std::string& setup, const std::string& command) {
-      return run({"bash", "-e", "-c", step["run"].text}, {.env = {{"SETUP", setup}, {"COMMAND", command}}});
-    };
-    CHECK(run_step("word=ready", "echo $word").out == "ready\n");
-    CHECK(run_step("false && true", "true").exit == 1);
-    CHECK(run_step("", "").exit != 0);
-  }
+TEST_CASE("a workflow is added to a map, which keeps its text and its line ends") {
+  const TempRepo repo = unmapped_repo();
+  const std::string mine = "version: 1\r\npackages: {mine: {root: app}} # No line end.";
+  repo.write(".github/ciplan.yml", mine);
+  CHECK(repo.ciplan({"init", "--workflow"})
+            .out.starts_with("Added matrices to .github/ciplan.yml\nWrote .github/workflows/ciplan.yml\n"));
+  const std::string map = repo.read(".github/ciplan.yml");
+  CHECK(map.starts_with(mine));
+  CHECK(map.ends_with("\r\nmatrices:\r\n  go:\r\n    tasks: [\"*:*\"]\r\n    per: row\r\n"));
+  const std::string workflow = repo.read(written_workflow);
+  repo.git({"clean", "-fq", ".github/workflows"});
+  CHECK(repo.ciplan({"init", "--workflow"}).exit == 0);
+  CHECK(repo.read(".github/ciplan.yml") == map);
+  CHECK(repo.read(written_workflow) == workflow);
 }
 
 }  // namespace

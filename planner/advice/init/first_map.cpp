@@ -4,7 +4,6 @@
 #include <cctype>
 
 #include "advice/init/rules.h"
-#include "ecosystems/commands.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -143,21 +142,6 @@ FirstMap make_first_map(const ecosystems::SourceTree& tree, const ecosystems::Su
   for (size_t index = 0; index < map.packages.size(); ++index) add_guessed_dependency(map, index, survey);
   add_rules(map, tree, survey);
   return map;
-}
-
-void add_commands(FirstMap& map, const ecosystems::SourceTree& tree, const ecosystems::Survey& survey) {
-  const ecosystems::CommandContext context(tree, survey);
-  for (FirstMap::Package& package : map.packages) {
-    for (const size_t project : package.projects) {
-      const ecosystems::Commands commands = context.manifest(project).ecosystem->commands(context, project);
-      for (const auto& [name, steps] :
-           {std::pair{"setup", &commands.setup}, {"build", &commands.build}, {"test", &commands.test}}) {
-        if (steps->empty()) continue;
-        std::string& command = package.commands[name];
-        command += concat(command.empty() ? "" : " && ", join(*steps, " && "));
-      }
-    }
-  }
 }
 
 }  // namespace ciplan

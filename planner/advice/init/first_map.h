@@ -27,7 +27,6 @@ struct FirstMap {
     bool tests_prose = false;
     std::map<size_t, Dependency> depends = {};
     std::set<std::string> extra_paths = {};
-    std::map<std::string, std::string> commands = {};  // setup, build and test, if there is to be a workflow.
   };
 
   struct Rule {
@@ -52,8 +51,5 @@ struct FirstMap {
 
 // Throws an Error for a root that cannot be written in YAML.
 FirstMap make_first_map(const ecosystems::SourceTree& tree, const ecosystems::Survey& survey);
-
-// Gives each package the commands of its projects, for a workflow to run.
-void add_commands(FirstMap& map, const ecosystems::SourceTree& tree, const ecosystems::Survey& survey);
 
 }  // namespace ciplan

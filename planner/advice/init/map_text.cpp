@@ -35,10 +35,6 @@ constexpr std::string_view packages_preface = R"(
 # Add what manifests cannot tell, such as generated code or a service that tests call.
 )";
 
-constexpr std::string_view commands_preface =
-    "# The workflow runs the commands in `vars` in the package's root: setup, then build or test.\n"
-    "# Where they name the package's dependencies, keep them in step with `depends`.\n";
-
 constexpr std::string_view rules_preface = R"(
 # The first rule that matches a changed file decides. With none, the file is its package's source.
 # `match` takes the whole path, `inside` the path below a root, `outside` a path that has no owner.
@@ -48,16 +44,6 @@ constexpr std::string_view unowned_key = R"(
 # Any other file runs everything. `ciplan check` lists such files, so that you can give them rules.
 unowned: all
 )";
-
-// On the key's line if the items fit there, and otherwise one to a line.
-std::string yaml_list(std::string_view start, const std::vector<std::string>& texts) {
-  std::vector<std::string> items;
-  items.reserve(texts.size());
-  for (const std::string& text : texts) items.push_back(yaml_string(text));
-  std::string out = concat(start, ": [", join(items, ", "), "]\n");
-  if (out.size() <= map_width) return out;
-  return concat(start, ":\n      - ", join(items, "\n      - "), '\n');
-}
 
 std::string depends_text(const FirstMap& map, const FirstMap::Package& package) {
   const bool plain = std::ranges::all_of(package.depends, [](const auto& entry) {
@@ -79,11 +65,6 @@ std::string package_text(const FirstMap& map, const FirstMap::Package& package) 
   if (!package.depends.empty()) out += depends_text(map, package);
   if (!package.extra_paths.empty()) {
     out += yaml_list("    extra_paths", {package.extra_paths.begin(), package.extra_paths.end()});
-  }
-  if (!package.commands.empty()) out += "    vars:\n";
-  for (const std::string name : {"setup", "build", "test"}) {
-    const auto command = package.commands.find(name);
-    if (command != package.commands.end()) out += concat("      ", name, ": ", yaml_string(command->second), '\n');
   }
   return out;
 }
@@ -111,12 +92,21 @@ std::string first_rule_text(const FirstMap::Rule& rule) {
 std::string map_text(const FirstMap& map, std::string_view schema) {
   std::string out = concat("# yaml-language-server: $schema=", printable(schema), map_preface);
   if (map.has_readme_class) out += readme_task;
-  out += concat(packages_preface, map.packages.front().commands.empty() ? "" : commands_preface, "packages:\n");
+  out += concat(packages_preface, "packages:\n");
   for (const FirstMap::Package& package : map.packages) out += package_text(map, package);
   out += passed_over_text(map.passed_over);
   out += concat(rules_preface, map.rules.empty() ? "rules: []\n" : "rules:\n");
   for (const FirstMap::Rule& rule : map.rules) out += first_rule_text(rule);
   return concat(out, unowned_key);
+}
+
+std::string yaml_list(std::string_view start, const std::vector<std::string>& texts) {
+  std::vector<std::string> items;
+  items.reserve(texts.size());
+  for (const std::string& text : texts) items.push_back(yaml_string(text));
+  std::string out = concat(start, ": [", join(items, ", "), "]\n");
+  if (out.size() <= map_width) return out;
+  return concat(start, ":\n      - ", join(items, "\n      - "), '\n');
 }
 
 std::string yaml_string(std::string_view text) {

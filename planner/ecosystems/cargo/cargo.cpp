@@ -11,13 +11,6 @@ bool cargo_may_hide_edges(const SourceTree& tree, const std::string& path) {
   return tree.has(join_path(parent_directory(path), ".cargo/config"));
 }
 
-Commands cargo_commands(const CommandContext& context, size_t index) {
-  const Manifest& own = context.manifest(index);
-  // At the root of a workspace, Cargo would take its default members.
-  const std::string which = own.workspace ? " --package " + shell_word(own.name) : "";
-  return {{}, {"cargo build" + which}, {"cargo test" + which}};
-}
-
 }  // namespace
 
 Ecosystem cargo_ecosystem() {

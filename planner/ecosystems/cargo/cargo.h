@@ -8,6 +8,8 @@ namespace ciplan::ecosystems {
 
 Ecosystem cargo_ecosystem();
 
+Commands cargo_commands(const CommandContext& context);
+
 // Cargo.toml, and the patches in any .cargo/config.toml that applies.
 void read_cargo(const SourceTree& tree, Manifest& manifest);
 

@@ -7,10 +7,6 @@ ImportNames go_import_names(const SourceTree& /*tree*/, const Manifest& manifest
   return {{manifest.name, manifest.directory}};
 }
 
-Commands go_commands(const CommandContext& /*context*/, size_t /*index*/) {
-  return {{}, {"go build ./..."}, {"go test ./..."}};
-}
-
 }  // namespace
 
 Ecosystem go_ecosystem() {

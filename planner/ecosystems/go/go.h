@@ -8,6 +8,8 @@ namespace ciplan::ecosystems {
 
 Ecosystem go_ecosystem();
 
+Commands go_commands(const CommandContext& context);
+
 // go.mod and go.work.
 void read_go(const SourceTree& tree, Manifest& manifest);
 

@@ -10,6 +10,8 @@ namespace ciplan::ecosystems {
 
 Ecosystem npm_ecosystem();
 
+Commands npm_commands(const CommandContext& context);
+
 // All are for `build`: compilers and bundlers read any of them.
 constexpr std::array<std::string_view, 4> npm_sections = {"dependencies", "devDependencies", "peerDependencies",
                                                           "optionalDependencies"};

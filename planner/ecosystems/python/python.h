@@ -9,6 +9,8 @@ namespace ciplan::ecosystems {
 
 Ecosystem python_ecosystem();
 
+Commands python_commands(const CommandContext& context);
+
 extern const Syntax python_syntax;
 
 // pyproject.toml, setup.cfg, setup.py and the requirements files beside them.
