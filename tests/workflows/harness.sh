@@ -4,6 +4,7 @@
 # shellcheck disable=SC2154
 
 run_id=100
+job_environment=() # NAME=VALUE, for every step.
 
 origin() { git -C "$services/origin" "$@"; }
 
@@ -28,15 +29,18 @@ without_network() {
 
 # run_workflow EVENT REF COMMIT PAYLOAD leaves act's log in $log, and its verdict in $verdict.
 run_workflow() {
-  local tmp=$services/home action label options=()
+  local tmp=$services/home action stand_in label setting options=()
   run_id=$((run_id + 1))
   log=$services/$run_id.log
   mkdir -p "$tmp"
   printf '%s\n' "$4" >"$tmp/event.json"
   while read -r action; do
-    options+=(--local-repository "actions/$action=$project/tests/workflows/stand-ins/${action%@*}")
-  done < <(sed -nE 's|.*uses: actions/([a-z-]+)[a-z/]*(@[^ ]+).*|\1\2|p' "$project/action.yml" \
+    stand_in=$(basename "${action%@*}")
+    case $stand_in in setup-* | rust-cache) stand_in=toolchain ;; esac
+    options+=(--local-repository "$action=$project/tests/workflows/stand-ins/$stand_in")
+  done < <(sed -nE '/OWNER/d; s|.*uses: ([A-Za-z-]+/[a-z-]+)[a-z/]*(@[^ ]+).*|\1\2|p' "$project/action.yml" \
     "$services/origin/.github/workflows/ci.yml" | sort -u)
+  for setting in "${job_environment[@]}"; do options+=(--env "$setting"); done
   for label in ubuntu-latest windows-latest; do options+=(-P "$label=-self-hosted"); done
   verdict=passes
   (cd "$services/origin" &&
