@@ -136,7 +136,7 @@ NewFile place_map(const Checkout& checkout, const InitRequest& request) {
   }
   for (const std::string& location : usual) {
     if (!is_usual || !is_taken(join_path(checkout.top(), location))) continue;
-    if (request.workflow && !map.is_addition && (!config || location == from_top)) {
+    if (request.workflow && !request.pinned && !map.is_addition && (!config || location == from_top)) {
       map = at_top(checkout, location);
       map.is_addition = true;
     } else if (!request.dry_run) {
@@ -230,7 +230,10 @@ InitResult init(const Location& location, const InitRequest& request, const Warn
     std::ranges::for_each(first_map.warnings, warn);
     if (first_map.packages.empty()) refuse_without_packages(survey);
     result.found = describe_packages(first_map);
-    map.content = map_text(first_map, schema_reference(map, schema));
+    options.reads_sources = false;
+    map.content = request.pinned ? map_text(first_map, schema_reference(map, schema))
+                                 : short_map_text(first_map, make_first_map(tree, survey_repository(tree, options)),
+                                                  request.excluded, schema_reference(map, schema));
   }
   if (request.workflow) {
     FirstWorkflow workflow = make_workflow(checkout, map, tree, survey);

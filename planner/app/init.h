@@ -10,6 +10,7 @@ namespace ciplan::app {
 
 struct InitRequest {
   bool workflow = false;
+  bool pinned = false;                     // Lists every package, dependency and rule, in place of `discover`.
   std::vector<std::string> excluded = {};  // Globs.
   bool dry_run = false;
 };

@@ -28,11 +28,13 @@ Exit run_init(const app::Location& location, const app::InitRequest& given) {
 }  // namespace
 
 void init_command(Command& command) {
-  command.describe("Write a first map from the repository's manifests.",
-                   "ciplan init\nciplan init --workflow --exclude legacy\nciplan init --print | diff ciplan.yml -");
+  command.describe(
+      "Write a first map from the repository's manifests.",
+      "ciplan init\nciplan init --workflow --exclude legacy\nciplan init --pinned --print | diff ciplan.yml -");
   app::InitRequest& given = command.runs(run_init);
   command.flag("--workflow", given.workflow,
                "Also write a GitHub workflow with a job for each workspace. A map that is there gets its matrices.");
+  command.flag("--pinned", given.pinned, "List every package, dependency and rule, in place of 'discover'.");
   command.repeated("--exclude GLOB", given.excluded, "Pass over the manifests at or below these paths. Repeatable.");
   command.flag("--print", given.dry_run, "Print the map, and the workflow if asked for, and write nothing.");
 }

@@ -29,11 +29,11 @@ void check_init_refuses(const TempRepo& repo, const std::vector<std::string>& wo
   CHECK(repo.git({"status", "--porcelain", "-uall"}) == before);
 }
 
-TEST_CASE("init writes, at the top, a map that passes check and the schema that it points to") {
+TEST_CASE("init --pinned writes, at the top, a map that passes check and the schema that it points to") {
   const TempRepo repo = unmapped_repo();
-  const std::string printed = repo.ciplan({"init", "--print"}).out;
+  const std::string printed = repo.ciplan({"init", "--pinned", "--print"}).out;
   CHECK(repo.git({"status", "--porcelain"}) == "");
-  const Outcome outcome = repo.ciplan({"init"}, {.cwd = "app"});
+  const Outcome outcome = repo.ciplan({"init", "--pinned"}, {.cwd = "app"});
   CHECK(outcome.err == "");
   CHECK(outcome.out ==
         "Found 2 packages (2 go) with 1 dependency among them.\n"
@@ -41,7 +41,7 @@ TEST_CASE("init writes, at the top, a map that passes check and the schema that 
         "Wrote ciplan.yml\nWrote .github/ciplan.schema.json\n"
         "Next: read the map, run 'ciplan check', and try 'ciplan preview PATH'.\n");
   CHECK(repo.read("ciplan.yml") == printed);
-  CHECK(repo.ciplan({"init", "--print"}).out == printed);
+  CHECK(repo.ciplan({"init", "--pinned", "--print"}).out == printed);
   CHECK(printed.starts_with("# yaml-language-server: $schema=./.github/ciplan.schema.json\n"));
   CHECK(printed.find("\n  app:\n    root: app\n    depends: [lib]\n  lib:\n    root: lib\n") != std::string::npos);
   CHECK(printed.find("\n#   lib/testdata/go.mod\n") != std::string::npos);
@@ -86,6 +86,24 @@ TEST_CASE("when init must refuse, it writes nothing") {
     repo.write("ciplan.yml", "version: 1\npackages: {app: {root: app}}\nmatrices: {build: {}, test: {}}");
     check_init_refuses(repo, {"init", "--workflow"}, 2, "has other matrices");
   }
+}
+
+TEST_CASE("the short map holds only what source files add to discovery") {
+  const TempRepo repo = unmapped_repo();
+  CHECK(repo.ciplan({"init", "--print"}).out.find("\npackages:") == std::string::npos);
+  repo.write("go.work", "use (\n./app\n./lib\n./tool\n)\n");
+  repo.write("tool/go.mod", "module x.test/tool\n");
+  repo.write("tool/a.go", "package tool\nimport \"x.test/lib\"\n//go:embed README.md\nvar help string\n");
+  repo.write("tool/README.md", "");
+  repo.write("old/go.mod", "broken");
+  REQUIRE(repo.ciplan({"init", "--exclude", "old"}).exit == 0);
+  const Value map = parse_yaml({"map", repo.read("ciplan.yml")});
+  CHECK(map["packages"].items.size() == 1);
+  CHECK(map["packages"]["tool"]["depends"].items.at(0).text == "lib");
+  repo.write("new/go.mod", "module x.test/new\nrequire x.test/tool v1\n");
+  CHECK(repo.ciplan({"affected", "test", "--path", "lib/a.go"}).out == "lib\ntool\napp\nnew\n");
+  CHECK(repo.ciplan({"affected", "test", "--path", "tool/README.md"}).out == "tool\nnew\n");
+  CHECK(repo.ciplan({"affected", "--force", "all", "--print", "roots"}).out.find("old") == std::string::npos);
 }
 
 TEST_CASE("the workflow is for origin's default branch") {

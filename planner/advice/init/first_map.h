@@ -27,6 +27,7 @@ struct FirstMap {
     bool tests_prose = false;
     std::map<size_t, Dependency> depends = {};
     std::set<std::string> extra_paths = {};
+    bool is_discovered = false;  // Its name is enough for a map with `discover`.
   };
 
   struct Rule {

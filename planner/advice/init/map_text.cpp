@@ -35,6 +35,16 @@ constexpr std::string_view packages_preface = R"(
 # Add what manifests cannot tell, such as generated code or a service that tests call.
 )";
 
+constexpr std::string_view discover_preface = R"(
+# Packages, dependencies and lockfiles are read from each commit, with rules for tests, prose and CI files.
+# Add what manifests cannot tell, such as generated code or a service that tests call:
+#   packages: {app: {depends: [api], extra_paths: [schema/]}}
+)";
+
+constexpr std::string_view from_sources_preface = R"(
+# What source files import, embed or mention. A plan does not read those, so `ciplan check` keeps watch.
+)";
+
 constexpr std::string_view rules_preface = R"(
 # The first rule that matches a changed file decides. With none, the file is its package's source.
 # `match` takes the whole path, `inside` the path below a root, `outside` a path that has no owner.
@@ -60,8 +70,8 @@ std::string depends_text(const FirstMap& map, const FirstMap::Package& package) 
 }
 
 std::string package_text(const FirstMap& map, const FirstMap::Package& package) {
-  std::string out = concat("  ", yaml_string(package.name),
-                           ":\n    root: ", package.root.empty() ? "." : yaml_string(package.root), '\n');
+  std::string out = concat("  ", yaml_string(package.name), ":\n");
+  if (!package.is_discovered) out += concat("    root: ", package.root.empty() ? "." : yaml_string(package.root), '\n');
   if (!package.depends.empty()) out += depends_text(map, package);
   if (!package.extra_paths.empty()) {
     out += yaml_list("    extra_paths", {package.extra_paths.begin(), package.extra_paths.end()});
@@ -87,10 +97,78 @@ std::string first_rule_text(const FirstMap::Rule& rule) {
   return concat(out, "    ", rule.effect, '\n');
 }
 
+// Takes away from each package what discovery gives it.
+void subtract_packages(FirstMap& map, const FirstMap& discovered) {
+  const auto twin_of = [&](const FirstMap::Package& package) {
+    const std::optional<size_t> owner = discovered.owner_of(package.root);
+    return owner && discovered.packages[*owner].root == package.root ? owner : std::nullopt;
+  };
+  for (FirstMap::Package& package : map.packages) {
+    const std::optional<size_t> twin = twin_of(package);
+    if (!twin) continue;
+    const FirstMap::Package& known = discovered.packages[*twin];
+    std::erase_if(package.depends, [&](const auto& entry) {
+      const std::optional<size_t> other = twin_of(map.packages[entry.first]);
+      return other && known.depends.contains(*other) && known.depends.at(*other).purpose >= entry.second.purpose;
+    });
+    std::erase_if(package.extra_paths, [&](const std::string& glob) { return known.extra_paths.contains(glob); });
+    package.is_discovered = known.name == package.name;
+  }
+}
+
+// Source files add only to the first rules, which give classes. Since a map's own rules come before discovery's, those
+// ahead of a new one are kept too.
+void subtract_rules(FirstMap& map, const FirstMap& discovered) {
+  const auto is_known = [&](const FirstMap::Rule& rule, const std::string& glob) {
+    return std::ranges::any_of(discovered.rules, [&](const FirstMap::Rule& other) {
+      return other.key == rule.key && other.effect == rule.effect && other.packages == rule.packages &&
+             std::ranges::count(other.globs, glob) != 0;
+    });
+  };
+  size_t kept = 0;
+  for (size_t at = 0; at < map.rules.size() && map.rules[at].effect.starts_with("as: "); ++at) {
+    const FirstMap::Rule& rule = map.rules[at];
+    if (!std::ranges::all_of(rule.globs, [&](const std::string& glob) { return is_known(rule, glob); })) kept = at + 1;
+  }
+  map.rules.resize(kept);
+}
+
+std::string discover_text(const std::vector<std::string>& excluded) {
+  if (excluded.empty()) return "discover: true\n";
+  std::vector<std::string> globs = {"**"};
+  for (std::string glob : excluded) {
+    if (glob.ends_with('/')) glob.pop_back();
+    globs.insert(globs.end(), {'!' + glob, concat('!', glob, '/')});
+  }
+  return "discover:\n" + yaml_list("  manifests", globs);
+}
+
+std::string preface_for(std::string_view schema) {
+  return concat("# yaml-language-server: $schema=", printable(schema), map_preface);
+}
+
 }  // namespace
 
+std::string short_map_text(FirstMap map, const FirstMap& discovered, const std::vector<std::string>& excluded,
+                           std::string_view schema) {
+  subtract_packages(map, discovered);
+  subtract_rules(map, discovered);
+  std::string packages;
+  for (const FirstMap::Package& package : map.packages) {
+    if (!package.is_discovered || !package.depends.empty() || !package.extra_paths.empty())
+      packages += package_text(map, package);
+  }
+  std::string out =
+      concat(preface_for(schema), discover_preface, discover_text(excluded), passed_over_text(map.passed_over));
+  if (!packages.empty() || !map.rules.empty()) out += from_sources_preface;
+  if (!packages.empty()) out += "packages:\n" + packages;
+  if (!map.rules.empty()) out += "rules:\n";
+  for (const FirstMap::Rule& rule : map.rules) out += first_rule_text(rule);
+  return out;
+}
+
 std::string map_text(const FirstMap& map, std::string_view schema) {
-  std::string out = concat("# yaml-language-server: $schema=", printable(schema), map_preface);
+  std::string out = preface_for(schema);
   if (map.has_readme_class) out += readme_task;
   out += concat(packages_preface, "packages:\n");
   for (const FirstMap::Package& package : map.packages) out += package_text(map, package);
