@@ -30,7 +30,7 @@ matrices:
     },
     "test": {
       "include": [
-        {"name": "lib:test@v2", "py": "3.10", "gpus": 2, "fast": true, "answer": "no", "env": {"A": "null"}, "package": "lib", "task": "test", "root": ".", "lang": "c", "line": "v2", "status": "current", "kit": "2.10", "tasks": ["lib:test@v2"], "packages": ["lib"]}
+        {"name": "lib:test@v2", "py": "3.10", "gpus": 2, "fast": true, "answer": "no", "env": {"A": null}, "package": "lib", "task": "test", "root": ".", "lang": "c", "line": "v2", "status": "current", "kit": "2.10", "tasks": ["lib:test@v2"], "packages": ["lib"]}
       ]
     }
   },
@@ -44,6 +44,16 @@ matrices:
   }
 }
 )json");
+}
+
+TEST_CASE("a job of several packages lists their roots by task, each once") {
+  const Map map = map_of(R"(lines: {v1: {status: maintenance}, v2: {status: current}}
+packages: {app: {root: apps/app, depends: lib, lines: [v1, v2]}, lib: {root: .}, rootless: {depends: lib}}
+rules: [{inside: "*.t", as: tests}]
+matrices: {both: {tasks: [build, test], per: row}})");
+  const std::string json = matrices_json(map, make_plan(map, {.scope = files({"a.t", "apps/app/a.c"})}));
+  CHECK_MESSAGE(json.find(R"("ciplan":{"roots":{"test":[".","apps/app"],"build":["apps/app"]}})") != std::string::npos,
+                json);
 }
 
 }  // namespace ciplan::testing

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "formats/json_output.h"
+#include "report/json/job_packages.h"
 #include "report/json/reason_json.h"
 #include "support/text.h"
 
@@ -61,7 +62,7 @@ void add_job_tasks(Json& json, const Map& map, const Job& job) {
   add_member(json, "packages", std::move(packages));
 }
 
-Json job_json(const Map& map, JobPer per, const Job& job) {
+Json job_json(const Map& map, JobPer per, const Job& job, bool with_packages) {
   const Fields& columns = map.rows[job.row].columns;
   Json json;
   if (std::ranges::none_of(columns, [](const Value& column) { return lowercase(column.key) == "name"; }))
@@ -84,6 +85,7 @@ Json job_json(const Map& map, JobPer per, const Job& job) {
   Json own;
   if (job.shard != 0) own = {{"shard", job.shard}, {"shards", job.shards}};
   if (job.fingerprint) add_member(own, "fingerprint", to_hex(*job.fingerprint));
+  if (with_packages) add_job_packages(own, map, per, job);
   if (!own.is_null()) add_member(json, "ciplan", std::move(own));
   return json;
 }
@@ -105,11 +107,12 @@ Json release_json(const Map& map, const Release& release) {
   return json;
 }
 
-void add_matrices(JsonDocument& document, const Map& map, const Plan& plan) {
+void add_matrices(JsonDocument& document, const Map& map, const Plan& plan, bool with_packages = true) {
   for (const MatrixId id : map.matrices.ids()) {
     const Matrix& matrix = map.matrices[id];
     document.open_object(matrix.name);
-    document.add_list("include", plan.jobs[id], [&](const Job& job) { return job_json(map, matrix.per, job); });
+    document.add_list("include", plan.jobs[id],
+                      [&](const Job& job) { return job_json(map, matrix.per, job, with_packages); });
     document.close();
   }
 }
@@ -163,9 +166,16 @@ std::string plan_json(const Map& map, const Plan& plan) {
 }
 
 std::string matrices_json(const Map& map, const Plan& plan) {
-  JsonDocument document = plan_document(JsonLayout::compact);
-  add_matrices(document, map, plan);
-  return document.finish();
+  const auto write = [&](bool with_packages) {
+    JsonDocument document = plan_document(JsonLayout::compact);
+    add_matrices(document, map, plan, with_packages);
+    return document.finish();
+  };
+  // Roots and names must not take a plan past GitHub's limit on outputs.
+  constexpr size_t most_with_packages = 400'000;
+  std::string text = write(true);
+  if (text.size() > most_with_packages) text = write(false);
+  return text;
 }
 
 std::string releases_json(const Map& map, const Plan& plan) {
