@@ -78,10 +78,12 @@ packages:
         inputs: source
         needs: build
     # The version in the tag picks the line: v12.9.6 releases cuda_bindings_12.
-    release: &line-release
+    release:
       <<: *release
       tag: v{version}
       run: own
+      # The 12.9 tags made before the lines shared a branch have the bindings here.
+      former_roots: {cu12: cuda_bindings}
 
   # One source tree, compiled once for each line. To stop rebuilding it after a change to the
   # bindings, write `depends: {pathfinder: build, bindings: runtime}`.
@@ -113,7 +115,10 @@ packages:
       build:
         with: bindings:build
       test: *at-own-toolkit
-    release: *line-release
+    release:
+      <<: *release
+      tag: v{version}
+      run: own
 
 # For each changed path, the first rule that matches decides. A path that none matches is source if
 # a package owns it, and runs everything if none does.
