@@ -25,4 +25,9 @@ TEST_CASE("a sample needs a workflow that runs the rows that it defers") {
   CHECK(warns("push", ", events: [pull_request, merge_group]"));
 }
 
+TEST_CASE("a sample is no fault while no workflow calls ciplan") {
+  const Map map = map_of("packages: {a: }\nmatrices: {build: , test: {axes: {os: [a, b]}, sample: true}}");
+  CHECK(lint_deferred(map, tree_of({{".github/workflows/ci.yml", "on: pull_request"}}), "main").empty());
+}
+
 }  // namespace ciplan::testing

@@ -38,7 +38,8 @@ std::vector<Problem> lint_deferred(const Map& map, const ecosystems::SourceTree&
                                    std::string_view default_branch) {
   if (std::ranges::none_of(map.matrices, [](const Matrix& matrix) { return matrix.sample.has_value(); })) return {};
   const std::vector<std::string> workflows = sort_workflows(tree).planning;
-  if (workflows.empty() && (tree.has(".gitlab-ci.yml") || !tree.below(".buildkite").empty())) return {};
+  // Nothing is deferred yet, or another CI service decides.
+  if (workflows.empty()) return {};
   std::vector<Problem> warnings;
   std::set<Event> events;
   for (const std::string& path : workflows) {
