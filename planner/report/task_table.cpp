@@ -30,6 +30,9 @@ std::string brief_reason(const Map& map, const Plan& plan, UnitId unit, const Re
     case Reason::Kind::release:
       return std::ranges::any_of(plan.releases, releases_it) ? "released by the tag" : "the tag runs everything";
     case Reason::Kind::changed:
+      // A cause within the file, such as a version in a lockfile, says more than the path.
+      if (!reason.text.starts_with(reason.path)) return reason.text;
+      [[fallthrough]];
     case Reason::Kind::rule:
     case Reason::Kind::unowned:
       return (reason.through.empty() ? reason.path : reason.through) + " changed";

@@ -58,6 +58,22 @@ TEST_CASE("the local commands discover on disk") {
   CHECK(repo.ciplan({"check"}).exit == 0);
 }
 
+TEST_CASE("preview names the version that changed in a lockfile") {
+  const TempRepo repo;
+  const auto lock = [&](const std::string& version) {
+    repo.write("Cargo.lock",
+               "version = 3\n[[package]]\nname = 'a'\nversion = '1.0.0'\ndependencies = ['log']\n"
+               "[[package]]\nname = 'log'\nsource = 'registry+x'\nversion = '" +
+                   version + "'\n");
+  };
+  repo.write("Cargo.toml", "[workspace]\nmembers = ['a']\n");
+  repo.write("a/Cargo.toml", "[package]\nname = 'a'\n[dependencies]\nlog = '0.4'\n");
+  lock("0.4.1");
+  repo.commit();
+  lock("0.4.2");
+  CHECK(has_text(repo.ciplan({"preview"}).out, "log 0.4.1 to 0.4.2 in Cargo.lock"));
+}
+
 TEST_CASE("a blobless clone that lacks the base's manifests runs everything") {
   const TempRepo origin = repo_without_map();
   origin.write("app/go.mod", "module example.com/app\n");

@@ -159,7 +159,7 @@ class PreviewWriter {
     }
     std::string totals = concat(with_commas(planned.jobs), " of ", amount(all.jobs, "job"));
     if (all.runs != all.jobs) totals += concat(", ", with_commas(planned.runs), " of ", amount(all.runs, "task run"));
-    if (std::ranges::any_of(map_.tasks, [](const Task& task) { return task.cost != 1; }))
+    if (has_costs(map_))
       totals += concat(", ", rounded_minutes(planned.minutes), " of ", rounded_minutes(all.minutes), " minutes");
     page_.paragraph(totals, Tone::strong);
     std::vector<std::string> matrices;
