@@ -7,17 +7,6 @@
 #include "git/worktree/work_tree.h"
 
 namespace ciplan::app {
-namespace {
-
-std::string default_branch_name(const Checkout& checkout) {
-  const std::optional<git::Commit> head = checkout.find_head();
-  const auto branch = head ? git::find_default_branch(checkout.repository(), head->id) : std::nullopt;
-  if (!branch) return git::current_branch(checkout.repository()).value_or("main");
-  const bool is_remote = checkout.repository().resolve("refs/remotes/" + branch->name).has_value();
-  return is_remote ? branch->name.substr(branch->name.find('/') + 1) : branch->name;
-}
-
-}  // namespace
 
 CheckResult check(const Location& location) {
   const Checkout checkout(location);
@@ -30,7 +19,8 @@ CheckResult check(const Location& location) {
   for (const ChangedPath& file : files) paths.push_back(file.path);
   Findings findings = lint_map(map, files);
   const ecosystems::SourceTree tree = work_sources(checkout.repository(), std::move(paths));
-  std::ranges::move(lint_deferred(map, tree, default_branch_name(checkout)), std::back_inserter(findings.warnings));
+  std::ranges::move(lint_deferred(map, tree, git::default_branch_name(checkout.repository())),
+                    std::back_inserter(findings.warnings));
   const Audit audit = audit_map(map, tree);
   findings.errors.insert(findings.errors.end(), audit.findings.errors.begin(), audit.findings.errors.end());
   findings.warnings.insert(findings.warnings.end(), audit.findings.warnings.begin(), audit.findings.warnings.end());

@@ -102,14 +102,6 @@ std::string describe_packages(const FirstMap& first_map) {
                 ": see the comment in the map.\n");
 }
 
-std::string default_branch_name(const git::Repository& repository) {
-  const std::optional<ObjectId> head = repository.resolve("HEAD");
-  const std::optional<git::Branch> branch = head ? git::find_default_branch(repository, *head) : std::nullopt;
-  if (!branch) return git::current_branch(repository).value_or("main");
-  const bool is_remote = repository.resolve("refs/remotes/" + branch->name).has_value();
-  return is_remote ? branch->name.substr(branch->name.find('/') + 1) : branch->name;
-}
-
 // As seen from the map's directory.
 std::string schema_reference(const NewFile& map, const NewFile& schema) {
   std::error_code failed;
@@ -197,7 +189,7 @@ FirstWorkflow make_workflow(const Checkout& checkout, NewFile& map_file, const e
                 concat(in_quotes(map_file.name), " has other matrices than the workflow needs, so nothing was written"),
                 "remove its 'matrices', run this again, and merge yours with those that it adds");
   }
-  return first_workflow(map, jobs, default_branch_name(checkout.repository()));
+  return first_workflow(map, jobs, git::default_branch_name(checkout.repository()));
 }
 
 }  // namespace
@@ -227,7 +219,6 @@ InitResult init(const Location& location, const InitRequest& request, const Warn
   const ecosystems::Survey survey = read_survey(tree, options, warn);
   if (!map.is_addition) {
     const FirstMap first_map = make_first_map(tree, survey);
-    std::ranges::for_each(first_map.warnings, warn);
     if (first_map.packages.empty()) refuse_without_packages(survey);
     result.found = describe_packages(first_map);
     options.reads_sources = false;

@@ -44,7 +44,6 @@ struct FirstMap {
   std::vector<Rule> rules = {};
   bool has_readme_class = false;
   std::vector<std::string> passed_over = {};
-  std::vector<Problem> warnings = {};
 
   // The package with the deepest root that holds the path.
   [[nodiscard]] std::optional<size_t> owner_of(std::string_view path) const;

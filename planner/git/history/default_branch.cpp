@@ -92,4 +92,12 @@ std::optional<Branch> find_remote_branch(const Repository& repository, const std
   });
 }
 
+std::string default_branch_name(const Repository& repository) {
+  const std::optional<ObjectId> head = repository.resolve("HEAD");
+  const std::optional<Branch> branch = head ? find_default_branch(repository, *head) : std::nullopt;
+  if (!branch) return current_branch(repository).value_or("main");
+  const bool is_remote = repository.resolve("refs/remotes/" + branch->name).has_value();
+  return is_remote ? branch->name.substr(branch->name.find('/') + 1) : branch->name;
+}
+
 }  // namespace ciplan::git

@@ -20,6 +20,9 @@ std::optional<std::string> current_branch(const Repository& repository);
 // one that `head` parted from last.
 std::optional<Branch> find_default_branch(const Repository& repository, const ObjectId& head);
 
+// Without its remote, as a workflow names it. Failing that, the current branch, or "main".
+std::string default_branch_name(const Repository& repository);
+
 // The branch of this name on a remote, chosen in the same way.
 std::optional<Branch> find_remote_branch(const Repository& repository, const std::string& name, const ObjectId& head);
 
