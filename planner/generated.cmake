@@ -9,7 +9,6 @@ macro(embed name path)
 endmacro()
 embed(map_schema schemas/map.schema.json)
 embed(workplan_map planner/compat/workplan_map.yml)
-embed(monorepo_workflow examples/monorepo/.github/workflows/ci.yml)
 file(CONFIGURE OUTPUT ${generated}/embedded.h @ONLY CONTENT [[
 #pragma once
 #include <string_view>
