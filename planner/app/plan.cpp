@@ -50,7 +50,7 @@ Scope requested_scope(const Checkout& checkout, const Map& map, const std::optio
                       const PlanRequest& request) {
   if (request.base) return find_change(checkout, map, *request.base, head.value());
   if (request.paths_from) return listed_change(checkout, head, *request.paths_from, request.nul_separated);
-  if (request.tag) return find_releases(checkout, map, {*request.tag}, head);
+  if (request.tag) return find_releases(checkout, map, {request.tag}, head);
   return Everything{request.all ? "--all was given" : "--full was given"};
 }
 

@@ -167,13 +167,13 @@ class Simulation {
       return !holds(selected_between(pass.tree, run.tree).tasks[task].rows, row);
     };
     const ReceiptUse use = map_.tasks[task].receipts;
-    const auto latest = std::find_if(passes.rbegin(), passes.rend(), [&](const Pass& pass) {
+    const auto latest = std::ranges::find_if(std::views::reverse(passes), [&](const Pass& pass) {
       return pass.is_recorded && (pass.file == run.file || pass.file == &main_receipts_) &&
              (use == ReceiptUse::last || is_alike(pass));
     });
     INFO(map_.tasks[task].id, " in run ", run.id);
     REQUIRE((use != ReceiptUse::never && latest != passes.rend()));
-    REQUIRE((latest->passed && is_alike(*latest) && latest->time.second >= now_.second - (7 * 86400)));
+    REQUIRE((latest->passed && is_alike(*latest) && latest->time.second >= now_.second - (7 * 86400L)));
     if (use == ReceiptUse::last) ++seen_["passed last"];
   }
 

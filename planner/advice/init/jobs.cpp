@@ -32,7 +32,7 @@ void require_plain_map(const Map& map) {
   };
   bool clashes = false;
   for (const TaskId task : map.tasks.ids()) clashes = clashes || is_repo_task(task);
-  if (map.lines.size() == 0 && !clashes) return;
+  if (map.lines.empty() && !clashes) return;
   throw Error(
       Exit::bad_input,
       concat("init cannot write a workflow for a map with ", clashes ? "build or test among its repo_tasks" : "lines"),

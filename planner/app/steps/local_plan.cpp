@@ -114,7 +114,7 @@ LocalScope find_local_scope(const Checkout& checkout, const Map& map, const Loca
     throw Error(Exit::bad_input, concat("a path and ", rival, " cannot be used together"),
                 "paths stand for the whole change: give one or the other");
   }
-  if (request.tag) return {find_releases(checkout, map, {*request.tag}, std::nullopt), "The tag " + *request.tag};
+  if (request.tag) return {find_releases(checkout, map, {request.tag}, std::nullopt), "The tag " + *request.tag};
   return scope_of_branch(checkout, map, request.base);
 }
 

@@ -22,6 +22,7 @@ Steps undoing(const Map& map, TaskId task, const Reason& reason) {
   if (kind == Reason::Kind::event) {
     const Matrix& matrix = map.matrices[map.rows[map.tasks[task].rows.back()].matrix];
     std::vector<std::string> events;
+    events.reserve(matrix.events.size());
     for (const Event event : matrix.events) events.emplace_back(name_of(event));
     return {{Step::Kind::cause, "the event is " + join(events, " or "), matrix.place}};
   }
@@ -85,15 +86,14 @@ const ChangedPath& Explainer::changed_path(const std::string& path) const {
 
 // Of the path's verdicts, only the one that the reason came from.
 Steps Explainer::path_steps(const Reason& reason, const ChainLink* first) {
-  const std::optional<TaskId> first_task = first == nullptr ? std::nullopt : first->task;
-  const std::optional<UnitId> owner = first == nullptr || first_task ? std::nullopt : std::optional(first->unit);
+  const std::optional<UnitId> owner = first == nullptr || first->task ? std::nullopt : std::optional(first->unit);
   const ChangedPath& changed = changed_path(reason.path);
   Steps steps = file_steps(changed);
   for (const Verdict& verdict : classifier_.classify(changed)) {
     const Effect::Kind effect = verdict.effect->kind;
     const Effect::Kind named = plan_.mode == Mode::full ? Effect::Kind::all : Effect::Kind::tasks;
     const bool fits = owner ? verdict.owner == owner && effect == Effect::Kind::classes : effect == named;
-    if (is_rewiring(map_, verdict) && verdict.effect->tasks[0] != first_task) continue;
+    if (is_rewiring(map_, verdict) && (first == nullptr || verdict.effect->tasks[0] != first->task)) continue;
     if (!fits || place_of(map_, verdict).line != reason.rule.line) continue;
     if (is_rewiring(map_, verdict)) {
       steps.push_back({Step::Kind::cause, std::string(verdict.cause)});

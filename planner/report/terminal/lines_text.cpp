@@ -8,7 +8,7 @@
 namespace ciplan {
 
 std::string lines_listing(const Map& map) {
-  if (map.lines.size() == 0) return "The map has no lines.\n";
+  if (map.lines.empty()) return "The map has no lines.\n";
   const Table<LineId, std::vector<UnitId>> units = units_by_line(map);
   TextPage page(Screen{});
   for (const LineId id : map.lines.ids()) {
