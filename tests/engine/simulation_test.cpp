@@ -4,6 +4,7 @@
 #include <doctest/doctest.h>
 
 #include <deque>
+#include <ranges>
 #include "app/steps/planning.h"
 #include "engine/plan/selection.h"
 #include "engine/plan/settle.h"
