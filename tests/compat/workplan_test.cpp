@@ -68,8 +68,9 @@ TEST_CASE("the workplan has the script's bytes, for roots of any name") {
 TEST_CASE("the workplan warns of nothing, with its own map or with the shipped one") {
   const BindingsRepo repo("README.md");
   CHECK(repo.ciplan({"workplan"}).err.empty());
-  const Outcome shipped = repo.ciplan({"workplan", "--config", CIPLAN_SOURCE_DIR "/config/cuda-python.yml",
-                                       "--versions", CIPLAN_SOURCE_DIR "/examples/cuda-python/ci/versions.yml"});
+  const std::string shipped_map = CIPLAN_SOURCE_DIR "/config/cuda-python.yml";
+  const Outcome shipped = repo.ciplan(
+      {"workplan", "--config", shipped_map, "--versions", CIPLAN_SOURCE_DIR "/examples/cuda-python/ci/versions.yml"});
   CHECK(shipped.err.empty());
   CHECK(shipped.exit == 0);
 }
