@@ -1,8 +1,10 @@
 #include "advice/workflows.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
+#include "formats/yaml.h"
 #include "support/glob.h"
 #include "support/paths.h"
 
@@ -51,6 +53,46 @@ void spread_along_calls(std::vector<CiFile>& files, bool to_callers) {
   }
 }
 
+// The same words may name an input or stand in a script, so only those under `on` count. True if that is unclear.
+bool runs_on_pull_requests(const CiFile& file) {
+  if (!file.is_workflow || (!file.holds("pull_request") && !file.holds("merge_group"))) return false;
+  try {
+    const Value head = parse_yaml({file.path, file.text.substr(0, file.text.find("\njobs:"))});
+    const Value& on = head["on"];
+    const auto is_request = [](std::string_view event) { return event == "pull_request" || event == "merge_group"; };
+    return on.is_null() || is_request(on.text) || std::ranges::any_of(on.items, [&](const Value& event) {
+             return is_request(on.is_list() ? event.text : event.key);
+           });
+  } catch (const Error&) {
+    return true;
+  }
+}
+
+// Bots read their settings from the top of .github. So may a planned job, but then some file there names them.
+std::vector<std::string> find_idle_settings(const ecosystems::SourceTree& tree, const std::vector<CiFile>& files) {
+  static const Glob settings(".github/*.{json,json5,toml,yaml,yml}");
+  static const Glob script(".github/**/*.{bash,cjs,js,mjs,ps1,py,sh,ts}");
+  std::vector<std::string> idle;
+  std::ranges::copy_if(tree.below(".github"), std::back_inserter(idle),
+                       [](const std::string& path) { return settings.matches(path); });
+  const auto drop_named_in = [&](std::string_view text) {
+    const auto holds = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
+    if (holds(".github/$") || holds(".github/*")) idle.clear();
+    std::erase_if(idle, [&](const std::string& path) { return holds(ecosystems::file_name(path)); });
+  };
+  for (const CiFile& file : files) {
+    if (file.matters || !file.is_workflow) drop_named_in(file.text);
+  }
+  try {
+    for (const std::string& path : tree.below(".github")) {
+      if (!idle.empty() && script.matches(path)) drop_named_in(tree.read(path).text);
+    }
+  } catch (const Error&) {
+    return {};
+  }
+  return idle;
+}
+
 }  // namespace
 
 Workflows sort_workflows(const ecosystems::SourceTree& tree) {
@@ -59,16 +101,11 @@ Workflows sort_workflows(const ecosystems::SourceTree& tree) {
     for (CiFile& file : files) file.matters = test(file);
     return std::ranges::any_of(files, &CiFile::matters);
   };
-  const auto tests_changes = [](const CiFile& file) {
-    const bool on_request = file.holds("pull_request:") || file.holds("pull_request,") || file.holds("pull_request]") ||
-                            file.holds("pull_request\n");
-    return file.is_workflow && (on_request || file.holds("merge_group"));
-  };
   const bool is_adopted = mark([](const CiFile& file) { return file.holds("ciplan"); });
-  if (!is_adopted && !mark(tests_changes)) return {};
+  if (!is_adopted && !mark(runs_on_pull_requests)) return {};
   spread_along_calls(files, true);
   spread_along_calls(files, false);
-  Workflows workflows;
+  Workflows workflows = {.idle_settings = find_idle_settings(tree, files)};
   for (CiFile& file : files) {
     if (!file.is_workflow || (file.matters && !is_adopted)) continue;
     (file.matters ? workflows.planning : workflows.idle).push_back(std::move(file.path));

@@ -172,7 +172,8 @@ TEST_CASE("a workspace's files select that workspace, and what depends on it") {
 
 TEST_CASE("fragments, documentation and bots' settings run nothing, unless a package uses them") {
   const std::string_view idle =
-      ".changeset/config.json changelog.d/1.fixed docs/a.mdx mkdocs.yml renovate.json .cursor/rules/a";
+      ".changeset/config.json changelog.d/1.fixed docs/a.mdx mkdocs.yml renovate.json .cursor/rules/a "
+      "docs/nav.json dev_docs/a.md .github/prompts/a.md";
   Files files = with_empty({{"a/pyproject.toml", pyproject("a")}, {"b/pyproject.toml", pyproject("b")}}, idle);
   const Initialized runs(files);
   for (const std::string_view path : split(idle, ' ')) CHECK(runs(std::string(path)) == "");
@@ -183,12 +184,37 @@ TEST_CASE("fragments, documentation and bots' settings run nothing, unless a pac
   CHECK(Initialized(files)("docs/a.mdx") == "b:build b:test");
 }
 
+TEST_CASE("Markdown among the code of the package at the top is its source") {
+  const Initialized runs(with_empty({{"pyproject.toml", pyproject("llm-docs", "[build-system]")}},
+                                    "llm_docs/__init__.py llm_docs/prompt.md"));
+  CHECK(runs("llm_docs/prompt.md") == "llm-docs:build llm-docs:test");
+}
+
+TEST_CASE("settings in .github run nothing, unless CI may read them") {
+  Files files = {{"a/go.mod", "module a"},
+                 {".github/workflows/ci.yml", "on: pull_request\njobs: cat .github/named.json"},
+                 {".github/workflows/stale.yml", "on: schedule\njobs: cat .github/of-idle.json"},
+                 {".github/scripts/rows.py", "open(HERE / 'of-script.json')"}};
+  using Names = std::vector<std::string>;
+  const Names names = {"bot", "named", "of-idle", "of-script"};
+  for (const std::string& name : names) files[concat(".github/", name, ".json")] = "";
+  const auto running = [&] {
+    const Initialized runs(files);
+    Names found = names;
+    std::erase_if(found, [&](const std::string& name) { return runs(concat(".github/", name, ".json")).empty(); });
+    return found;
+  };
+  CHECK(running() == Names{"named", "of-script"});
+  files[".github/workflows/ci.yml"] += " .github/${{ matrix.name }}.json";
+  CHECK(running() == names);
+}
+
 TEST_CASE("a workflow that cannot affect the planned jobs runs nothing") {
   Files files = {{"a/go.mod", "module a"},
                  {".github/workflows/ci.yml", "on: [pull_request]\nuses: ./.github/workflows/part.yml"},
                  {".github/workflows/part.yml", "on: workflow_call"},
                  {".github/workflows/lint.yml", "on:\n  pull_request:"},
-                 {".github/workflows/stale.yml", "on: schedule"}};
+                 {".github/workflows/stale.yml", "on:\n  workflow_dispatch:\n    inputs:\n      pull_request:"}};
   const auto running = [&] {
     const Initialized runs(files);
     std::string names;

@@ -2,21 +2,20 @@
 
 #include <algorithm>
 
-#include "advice/workflows.h"
 #include "support/text.h"
 
 namespace ciplan {
 namespace {
 
-Globs idle_workflow_globs(const ecosystems::SourceTree& tree) {
-  Globs globs;
-  for (const std::string& path : sort_workflows(tree).idle) globs.push_back(literal_glob(path));
-  return globs;
+Globs literal_globs(Globs paths) {
+  for (std::string& path : paths) path = literal_glob(path);
+  return paths;
 }
 
 }  // namespace
 
-KnownFiles::KnownFiles(const ecosystems::SourceTree& tree) : idle_workflows(idle_workflow_globs(tree)) {}
+KnownFiles::KnownFiles(const Workflows& workflows)
+    : idle_workflows(literal_globs(workflows.idle)), idle_settings(literal_globs(workflows.idle_settings)) {}
 
 GlobList compile_globs(const Globs& globs) {
   GlobList list;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "advice/init/first_map.h"
+#include "advice/workflows.h"
 
 namespace ciplan {
 
@@ -21,18 +22,23 @@ std::string literal_glob(std::string_view path);
 Globs of_all_ecosystems(Globs ecosystems::Ecosystem::* list);
 
 struct KnownFiles {
-  explicit KnownFiles(const ecosystems::SourceTree& tree);
+  explicit KnownFiles(const Workflows& workflows);
 
   // Markdown elsewhere may be content, a prompt or a fixture, and docs/ may hold code or an API's schema.
   Globs docs_folder = {"{doc,docs}/**/*.{md,mdx,rst,png,jpg,jpeg,gif,svg,webp,ico}"};
-  Globs docs_site = {"{doc,docs}/**/*.{css,html}", "{doc,docs}/{conf.py,config.json,docs.json,Makefile,make.bat}",
-                     "mkdocs{,.*}.yml", ".readthedocs.{yml,yaml}"};
+  Globs docs_site = {"{doc,docs}/**/*.{css,html}",
+                     "{doc,docs}/{conf.py,config.json,docs.json,Makefile,make.bat}",
+                     "{doc,docs}/{nav,navigation,sidebars,_toc}.{json,yml,yaml}",
+                     "{doc,docs}{/,-}requirements.txt",
+                     "mkdocs{,.*}.yml",
+                     ".readthedocs.{yml,yaml}"};
   Globs fragments = {".changeset/",  ".change{s,log}/", ".chloggen/",
                      "changelog.d/", "newsfragments/",  "releasenotes/notes/"};
   Globs package_docs =
       Globs{"{README,CHANGELOG,CONTRIBUTING}.{md,rst}", "{AGENTS,CLAUDE}.md"} + docs_folder + fragments;
   Globs chores = Globs{"*.md",
                        "**/README.md",
+                       "{*[-_]docs,changelogs,rfcs}/**/*.md",
                        "CITATION.cff",
                        "CODEOWNERS",
                        ".mailmap",
@@ -47,8 +53,10 @@ struct KnownFiles {
                        ".all-contributorsrc",
                        ".{coderabbit,mergify}.{yml,yaml}",
                        ".kodiak.toml",
+                       "{,.}codecov.{yml,yaml}",
+                       "{,.}release-plz.toml",
                        "{,.github/}renovate.{json,json5}",
-                       ".github/*.md",
+                       ".github/**/*.md",
                        ".github/CODEOWNERS",
                        ".github/ISSUE_TEMPLATE/",
                        ".github/{DISCUSSION_TEMPLATE,PULL_REQUEST_TEMPLATE,instructions}/",
@@ -57,12 +65,14 @@ struct KnownFiles {
                        ".github/ciplan.schema.json"} +
                  fragments;
   Globs idle_workflows;
+  Globs idle_settings;
   Globs test_folders = {"test/", "tests/"};
   Globs test_files = of_all_ecosystems(&ecosystems::Ecosystem::test_files);
 
   GlobList any_test = compile_globs(test_folders + of_all_ecosystems(&ecosystems::Ecosystem::own_tests) + test_files);
   GlobList any_doc = compile_globs(package_docs);
-  GlobList any_chore = compile_globs(chores + docs_folder + docs_site + idle_workflows + Globs{"LICENSE*"});
+  GlobList any_chore =
+      compile_globs(chores + docs_folder + docs_site + idle_workflows + idle_settings + Globs{"LICENSE*"});
 };
 
 // The code of the package whose root is the top, if there is one.

@@ -14,7 +14,7 @@ namespace {
 class RuleWriter {
  public:
   RuleWriter(FirstMap& map, const ecosystems::SourceTree& tree, const ecosystems::Survey& survey)
-      : map_(map), tree_(tree), survey_(survey), known_(tree) {
+      : map_(map), tree_(tree), survey_(survey), known_(sort_workflows(tree)) {
     for (const std::string& path : tree.paths()) files_.push_back({path, map.owner_of(path)});
   }
 
@@ -58,14 +58,16 @@ class RuleWriter {
   }
 
   // Whether the glob matches a file that was still undecided.
-  bool decide(const Glob& glob, std::string_view key, const std::vector<bool>& admitted) {
+  bool decide(const Glob& glob, const FirstMap::Rule& rule, const std::vector<bool>& admitted) {
+    const std::string_view key = rule.key;
     const bool inside = key == "inside";
     const std::vector<std::string_view> fixed = glob.fixed_directories();
     bool any = false;
     for (File& file : files_below(inside || fixed.size() != 1 ? "" : fixed[0])) {
       if (file.decided || (file.owner ? key == "outside" || !admitted[*file.owner] : inside)) continue;
-      file.decided = glob.matches(inside ? path_below(file.path, map_.packages[*file.owner].root) : file.path);
-      any |= file.decided;
+      if (!glob.matches(inside ? path_below(file.path, map_.packages[*file.owner].root) : file.path)) continue;
+      file.decided = !rule.skip_symlinks;  // It may be a link, which a later rule must take.
+      any = true;
     }
     return any;
   }
@@ -75,7 +77,7 @@ class RuleWriter {
     std::vector<bool> admitted;
     admitted.reserve(map_.packages.size());
     for (const FirstMap::Package& package : map_.packages) admitted.push_back(!applies || applies(package));
-    std::erase_if(rule.globs, [&](const std::string& glob) { return !decide(Glob(glob), rule.key, admitted); });
+    std::erase_if(rule.globs, [&](const std::string& glob) { return !decide(Glob(glob), rule, admitted); });
     if (rule.globs.empty()) return;
     if (std::ranges::count(admitted, false) != 0) {
       for (size_t at = 0; at < admitted.size(); ++at) {
@@ -144,10 +146,15 @@ class RuleWriter {
       const bool is_owned = map_.owner_of("").has_value();
       add({comment, is_owned ? "inside" : "outside", globs, "run: none"}, is_owned ? Filter(is_top) : nullptr);
     };
-    Globs chores = known_.docs_folder + known_.docs_site + known_.chores + Globs{"LICENSE*"};
-    // Below a package at the top, a README may be part of it, and so may its licence.
-    if (map_.owner_of(""))
-      std::erase_if(chores, [](const std::string& glob) { return glob == "**/README.md" || glob == "LICENSE*"; });
+    Globs chores = known_.docs_folder + known_.docs_site + known_.chores + known_.idle_settings + Globs{"LICENSE*"};
+    // Below a package at the top, a README may be part of it, and so may its licence and the Markdown among its code.
+    const Globs code = top_code(map_, survey_);
+    std::erase_if(chores, [&](const std::string& glob) {
+      const auto takes_code = [&](const std::string& folder) {
+        return folder.ends_with('/') && Glob(glob).matches(folder + "any.md");
+      };
+      return !code.empty() && (glob == "**/README.md" || glob == "LICENSE*" || std::ranges::any_of(code, takes_code));
+    });
     if (std::ranges::any_of(survey_.projects,
                             [](const auto& project) { return project.manifest.tests_prose && !project.is_package; })) {
       std::erase_if(chores,

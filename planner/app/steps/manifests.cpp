@@ -21,7 +21,7 @@ bool is_manifest_name(std::string_view name) {
 
 bool is_likely_read(std::string_view path) {
   static const Glob beside_manifests("{tsconfig*.json,*requirements*.{txt,in},.pnpmfile.?js,config.toml}");
-  static const Glob of_ci(".github/{workflows/*,**/action}.{yml,yaml}");
+  static const Glob of_ci(".github/**/*.{bash,cjs,js,mjs,ps1,py,sh,ts,yaml,yml}");
   const std::string_view name = ecosystems::file_name(path);
   const auto is_shared = [&](const ecosystems::Ecosystem& ecosystem) {
     return std::ranges::count(ecosystem.workspace_files, name) != 0;
