@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -10,7 +11,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include <array>
 #include "formats/value.h"
 #include "map/release.h"
 #include "support/error.h"

@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <ranges>
+
 #include "app/steps/planning.h"
 #include "engine/plan/selection.h"
 #include "engine/plan/settle.h"

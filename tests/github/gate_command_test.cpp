@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <future>
+
 #include "github/fixture.h"
 #include "github/gate_step.h"
 #include "report/json/receipts_json.h"

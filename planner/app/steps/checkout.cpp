@@ -1,8 +1,8 @@
 #include "app/steps/checkout.h"
 
 #include <filesystem>
-
 #include <utility>
+
 #include "support/text.h"
 
 namespace ciplan::app {

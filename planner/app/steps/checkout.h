@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
-#include <memory>
 #include "git/links/symlinks.h"
 #include "git/repository.h"
 #include "map/model.h"

@@ -1,7 +1,7 @@
 // Narrows or widens a selection: settings, the event, `unless`, forcing and skipping.
 #include <algorithm>
-
 #include <set>
+
 #include "engine/plan/draft.h"
 #include "engine/plan/selection.h"
 #include "support/text.h"

@@ -3,10 +3,10 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include <set>
 #include "map/load/load.h"
 #include "map/load/reader.h"
 
