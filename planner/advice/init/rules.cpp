@@ -15,7 +15,11 @@ class RuleWriter {
  public:
   RuleWriter(FirstMap& map, const ecosystems::SourceTree& tree, const ecosystems::Survey& survey)
       : map_(map), tree_(tree), survey_(survey), known_(sort_workflows(tree)) {
-    for (const std::string& path : tree.paths()) files_.push_back({path, map.owner_of(path)});
+    for (const std::string& path : tree.paths()) files_.push_back({path});
+    // A root sorts after those above it, so the deepest has the last word.
+    for (size_t package = 0; package < map.packages.size(); ++package) {
+      for (File& file : files_below(map.packages[package].root)) file.owner = package;
+    }
   }
 
   void write() {
@@ -44,7 +48,7 @@ class RuleWriter {
  private:
   struct File {
     std::string_view path;
-    std::optional<size_t> owner;
+    std::optional<size_t> owner = {};
     bool decided = false;
   };
   using Packages = std::set<size_t>;
