@@ -167,6 +167,13 @@ TEST_CASE("a search that starts before the map is known gives what the plain one
   const GlobList none;
   CHECK(changed_with(nullptr) == "a/l<f:l, b/l<f:l, f");
   CHECK(changed_with(&none) == "f");
+  SymlinkSearch taken(repository, repo.tree());
+  std::string walked;
+  taken.take_over([&](const TrackedFile& file) { walked += concat(file.path, ' '); });
+  CHECK(walked == "a/l b/g b/l f ");
+  ChangedPaths changed = {{"f"}};
+  taken.finish(nullptr).add_changed(changed);
+  CHECK(describe(changed) == changed_with(nullptr));
   const ObjectId lost = repo.id("HEAD:b");
   repo.remove(loose_path(lost));
   CHECK(changed_with(&only_a) == "a/l<f:l, f");

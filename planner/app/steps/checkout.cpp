@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "git/objects/tree.h"
 #include "support/text.h"
 
 namespace ciplan::app {
@@ -63,6 +64,14 @@ git::Commit Checkout::head() const {
 void Checkout::look_ahead(const git::Commit& commit) const {
   searched_tree_ = commit.tree;
   search_ = std::make_unique<git::SymlinkSearch>(repository(), commit.tree);
+}
+
+void Checkout::walk_files(const ObjectId& tree, const std::function<void(const TrackedFile&)>& visit) const {
+  if (search_ && searched_tree_ == tree) {
+    search_->take_over(visit);
+  } else {
+    git::walk_files(repository(), tree, visit);
+  }
 }
 
 git::Symlinks Checkout::symlinks(const Map& map, const git::Commit& commit) const {

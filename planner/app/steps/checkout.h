@@ -59,6 +59,9 @@ class Checkout {
   // Starts reading the commit's trees for `symlinks`, on another thread. This must not be moved afterwards.
   void look_ahead(const git::Commit& commit) const;
 
+  // `git::walk_files`, which also does the work of `look_ahead`.
+  void walk_files(const ObjectId& tree, const std::function<void(const TrackedFile&)>& visit) const;
+
   // The links of the commit that the map follows.
   [[nodiscard]] git::Symlinks symlinks(const Map& map, const git::Commit& commit) const;
 

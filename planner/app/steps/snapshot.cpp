@@ -10,17 +10,22 @@
 
 namespace ciplan::app {
 
-Snapshot::Snapshot(const Checkout& checkout)
-    : repository_(checkout.has_repository() ? &checkout.repository() : nullptr), top_(checkout.top()) {}
+Snapshot::Snapshot(const Checkout& checkout, const std::optional<git::Commit>& commit)
+    : checkout_(&checkout),
+      repository_(checkout.has_repository() ? &checkout.repository() : nullptr),
+      tree_(commit ? std::optional(commit->tree) : std::nullopt),
+      top_(checkout.top()) {}
 
 const std::vector<ListedFile>& Snapshot::files() {
   if (files_) return *files_;
   std::vector<ListedFile> files;
-  if (tree_) {
-    git::walk_files(*repository_, *tree_,
-                    [&](const TrackedFile& file) { files.push_back({std::string(file.path), file.mode, file.id}); });
-  } else {
+  const auto keep = [&](const TrackedFile& file) { files.push_back({std::string(file.path), file.mode, file.id}); };
+  if (!tree_) {
     files = list_disk();
+  } else if (checkout_ != nullptr) {
+    checkout_->walk_files(*tree_, keep);
+  } else {
+    git::walk_files(*repository_, *tree_, keep);
   }
   return files_.emplace(std::move(files));
 }

@@ -28,8 +28,8 @@ class Snapshot {
  public:
   Snapshot(const git::Repository& repository, const ObjectId& tree) : repository_(&repository), tree_(tree) {}
 
-  // From disk, and from HEAD what a sparse checkout left out.
-  explicit Snapshot(const Checkout& checkout);
+  // Without a commit: from disk, and from HEAD what a sparse checkout left out.
+  explicit Snapshot(const Checkout& checkout, const std::optional<git::Commit>& commit = std::nullopt);
 
   // Sorted by path.
   const std::vector<ListedFile>& files();
@@ -45,6 +45,7 @@ class Snapshot {
   [[nodiscard]] std::vector<ListedFile> list_disk() const;
   std::optional<std::string> read_committed(const ObjectId& tree, const std::string& path);
 
+  const Checkout* checkout_ = nullptr;
   const git::Repository* repository_;  // Null outside one.
   std::optional<ObjectId> tree_;
   std::string top_;

@@ -141,7 +141,7 @@ Map read_map(const Checkout& checkout, const std::optional<git::Commit>& commit)
   MapFiles files(checkout, commit);
   const std::optional<std::string>& given = checkout.location().map_file;
   const std::optional<SourceFile> source = given ? files.read_config(*given) : files.find_map();
-  Snapshot snapshot = commit ? Snapshot(checkout.repository(), commit->tree) : Snapshot(checkout);
+  Snapshot snapshot(checkout, commit);
   if (!source) return default_map(checkout, commit, snapshot);
   Map map = load_discovering(*source, [&](const std::string& path) { return files.rows_file(path); }, snapshot);
   for (const std::string& path : files.paths()) {

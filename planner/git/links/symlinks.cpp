@@ -117,10 +117,21 @@ SymlinkSearch::SymlinkSearch(const Repository& repository, const ObjectId& tree)
   });
 }
 
+void SymlinkSearch::take_over(const std::function<void(const TrackedFile&)>& visit) {
+  is_stopped_ = true;
+  links_ = {};
+  std::vector<std::string> links;
+  walk_files(repository_, tree_, [&](const TrackedFile& file) {
+    if (file.mode == FileMode::symlink) links.emplace_back(file.path);
+    visit(file);
+  });
+  links_ = std::async(std::launch::deferred, [links = std::move(links)] { return links; });
+}
+
 Symlinks SymlinkSearch::finish(const GlobList* where) {
   // A map that narrows the search must not wait for the other trees, nor fail on them.
   if (where != nullptr) is_stopped_ = true;
-  if (is_stopped_ || !links_.valid()) return Symlinks::find(repository_, tree_, where);
+  if (where != nullptr || !links_.valid()) return Symlinks::find(repository_, tree_, where);
   const std::vector<std::string> links = links_.get();
   return {repository_, std::make_shared<const LinkGraph>(links_in_tree(repository_, tree_), nullptr, &links), nullptr};
 }

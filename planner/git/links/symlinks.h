@@ -76,6 +76,10 @@ class SymlinkSearch {
   SymlinkSearch& operator=(const SymlinkSearch&) = delete;
   ~SymlinkSearch() { is_stopped_ = true; }
 
+  // `walk_files` for a caller that needs every file anyway. It takes the other thread's place: two walks of the same
+  // trees would only slow each other.
+  void take_over(const std::function<void(const TrackedFile&)>& visit);
+
   // What `Symlinks::find` gives or throws.
   Symlinks finish(const GlobList* where);
 
