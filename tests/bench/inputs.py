@@ -1,5 +1,7 @@
 """Writes the repositories that the benchmark runs on. The same arguments give the same commits."""
 
+import base64
+import hashlib
 import json
 import random
 import subprocess
@@ -9,6 +11,12 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parents[2]
 Files = dict[str, str]
 LINK = "link to "
+GROUP = 25
+SCRIPTS = {"build": "true", "test": "true"}
+TURBO_FILES = {
+    "turbo.json": json.dumps({"tasks": {"build": {"dependsOn": ["^build"]}, "test": {"dependsOn": ["^build"]}}}),
+    ".gitignore": ".turbo/\n",
+}
 
 
 def write_repository(folder: Path, commits: Iterable[Files]) -> None:
@@ -60,6 +68,10 @@ def chained(package: int) -> list[int]:
     return [package - 1] if package else []
 
 
+def source_paths(root: str, count: int) -> list[str]:
+    return [f"{root}/{'tests' if number % 5 == 4 else 'src'}/file{number}.js" for number in range(count)]
+
+
 def monorepo(folder: Path, packages: int, files_each: int, changed: int, depends: Callable[[int], list[int]]) -> None:
     """An npm workspace with a ciplan map and a turbo.json that say the same."""
     plan_map = "version: 1\npackages:\n"
@@ -70,10 +82,9 @@ def monorepo(folder: Path, packages: int, files_each: int, changed: int, depends
         root, names = f"packages/p{package}", [f"p{other}" for other in depends(package)]
         plan_map += f"  p{package}: {{root: {root}, depends: [{', '.join(names)}]}}\n"
         manifest = {"name": f"p{package}", "version": "1.0.0", "dependencies": dict.fromkeys(names, "*")}
-        files[f"{root}/package.json"] = json.dumps({**manifest, "scripts": {"build": "true", "test": "true"}})
+        files[f"{root}/package.json"] = json.dumps({**manifest, "scripts": SCRIPTS})
         lock |= {root: manifest, f"node_modules/p{package}": {"resolved": root, "link": True}}
-        for number in range(files_each - 1):
-            path = f"{root}/{'tests' if number % 5 == 4 else 'src'}/file{number}.js"
+        for path in source_paths(root, files_each - 1):
             files[path] = path
             if "/src/" in path:
                 sources.append(path)
@@ -81,10 +92,53 @@ def monorepo(folder: Path, packages: int, files_each: int, changed: int, depends
     files["no-symlinks.yml"] = plan_map + "symlinks: []\n"
     files["package.json"] = json.dumps({"name": "top", "private": True, "packageManager": "npm@10.0.0", "workspaces": ["packages/*"]})
     files["package-lock.json"] = json.dumps({"name": "top", "lockfileVersion": 3, "packages": lock})
-    files["turbo.json"] = json.dumps({"tasks": {"build": {"dependsOn": ["^build"]}, "test": {"dependsOn": ["^build"]}}})
-    files[".gitignore"] = ".turbo/\n"
+    files |= TURBO_FILES
     if changed >= len(sources):
         edited = [path for path in files if path.startswith("packages/")]
     else:
         edited = sources[:changed] if depends is chained else random.Random(1).sample(sources, changed)
     write_repository(folder, [files, {path: files[path] + " " for path in edited}])
+
+
+def pnpm_lockfile(members: int, versions: list[str]) -> str:
+    """Each member installs a group of 25 third parties and some of the first group, which all share."""
+
+    def third_parties(numbers: Iterable[int]) -> list[tuple[str, str]]:
+        return [(f"lib{number}", versions[number]) for number in numbers]
+
+    importers, packages, snapshots = ["  .: {}\n"], [], []
+    for member in range(members):
+        listed = "".join(f"      {name}:\n        specifier: '*'\n        version: {version}\n" for name, version in third_parties(installed_by(member)))
+        listed += "".join(f"      p{other}:\n        specifier: workspace:*\n        version: link:../p{other}\n" for other in layered(member))
+        importers.append(f"  packages/p{member}:\n    dependencies:\n{listed}")
+    for number, (name, version) in enumerate(third_parties(range(len(versions)))):
+        integrity = base64.b64encode(hashlib.sha512(f"{name}@{version}".encode()).digest()).decode()
+        packages.append(f"  {name}@{version}:\n    resolution: {{integrity: sha512-{integrity}}}\n    engines: {{node: '>=18'}}\n")
+        place = number % GROUP
+        needs = "".join(f"      {other}: {wanted}\n" for other, wanted in third_parties(number - place + below for below in layered(place)))
+        snapshots.append(f"  {name}@{version}:" + (f"\n    dependencies:\n{needs}" if needs else " {}\n"))
+    return "\n".join(["lockfileVersion: '9.0'\n", "importers:\n", *importers, "packages:\n", *packages, "snapshots:\n", *snapshots])
+
+
+def installed_by(member: int) -> list[int]:
+    return [group * GROUP + place for group in (0, member + 1) for place in range(GROUP - 8, GROUP)]
+
+
+def pnpm_workspace(folder: Path, members: int, edits_lockfile: bool) -> None:
+    """With nothing in the map but `discover`. The last commit edits one member's source, or updates what it installs."""
+    versions = ["1.0.0"] * (members + 1) * GROUP
+    files = {
+        "ciplan.yml": "version: 1\ndiscover: true\n",
+        "package.json": json.dumps({"name": "top", "private": True, "packageManager": "pnpm@10.0.0"}),
+        "pnpm-workspace.yaml": "packages:\n  - packages/*\n",
+        "pnpm-lock.yaml": pnpm_lockfile(members, versions),
+        **TURBO_FILES,
+    }
+    for member in range(members):
+        needs = {f"lib{number}": "*" for number in installed_by(member)} | {f"p{other}": "workspace:*" for other in layered(member)}
+        files[f"packages/p{member}/package.json"] = json.dumps({"name": f"p{member}", "dependencies": needs, "scripts": SCRIPTS})
+        files |= {path: path for path in source_paths(f"packages/p{member}", 49)}
+    edited = members // 10
+    versions[installed_by(edited)[-1]] = "1.0.1"
+    edit = {"pnpm-lock.yaml": pnpm_lockfile(members, versions)} if edits_lockfile else {f"packages/p{edited}/src/file0.js": "edited"}
+    write_repository(folder, [files, edit])

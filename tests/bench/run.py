@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import inputs
@@ -17,6 +18,7 @@ RUNS_IN_A_ROUND = 3
 CIPLAN, WORK = (Path(word).resolve() for word in sys.argv[1:3])
 PLAN = [str(CIPLAN), "plan", "--base", "HEAD^"]
 DIFF = ["git", "diff", "--name-only", "HEAD^", "HEAD"]
+CHECK_OUT = ["git", "checkout", "-qf", "main"]
 LS_TREE = ["git", "ls-tree", "-r", "HEAD"]
 os.environ.update(TURBO_TELEMETRY_DISABLED="1", DO_NOT_TRACK="1", TURBO_NO_UPDATE_NOTIFIER="1", TURBO_DAEMON="false")
 
@@ -57,13 +59,13 @@ def row(case: str, command: list[str], git: list[str], folder: Path, rounds: int
     print(f"| {case} | {ours:.1f} ms | `git {git[1]}` {theirs:.1f} ms | {ours / theirs:.2f} | {memory:.0f} MiB |", flush=True)
 
 
-def time_turborepo(folder: Path) -> tuple[list[float], int]:
+def turborepo_row(case: str, folder: Path) -> None:
     """Its own binary, without the Node.js launcher. Stops if the two tools select different packages."""
     tools = WORK / f"turbo-{TURBO_VERSION}"
     if not tools.exists():
         output(["npm", "install", "--prefix", str(tools), f"turbo@{TURBO_VERSION}"], WORK)
     binary = next(path for path in sorted(tools.glob("node_modules/**/bin/turbo")) if "-64" in str(path) or "-arm64" in str(path))
-    output(["git", "checkout", "-qf", "main"], folder)
+    output(CHECK_OUT, folder)
     query = [str(binary), "query", "affected", "--base", "HEAD^", "--head", "HEAD"]
     # It also lists the unchanged builds that these depend on, so its tests tell which packages are affected.
     tasks = json.loads(output(query, folder))["data"]["affectedTasks"]["items"]
@@ -71,7 +73,9 @@ def time_turborepo(folder: Path) -> tuple[list[float], int]:
     ours = {task["package"] for task in json.loads(output(PLAN, folder))["tasks"]}
     if not ours or ours != theirs:
         raise SystemExit(f"ciplan selects {len(ours)} packages and Turborepo {len(theirs)}: {sorted(ours ^ theirs)[:10]}")
-    return milliseconds([PLAN, query, [*query, "--packages"]], folder, 3), len(ours)
+    own, *others = milliseconds([PLAN, query, [*query, "--packages"]], folder, 3)
+    compared = " | ".join(f"{time:.0f} ms, {time / own:.1f} times" for time in others)
+    print(f"| {case} | {len(ours)} | {own:.0f} ms, {mebibytes(PLAN, folder):.0f} MiB | {compared} |", flush=True)
 
 
 def main() -> None:
@@ -83,7 +87,7 @@ def main() -> None:
     tenth = repository("tenth-rewritten", lambda folder: inputs.monorepo(folder, 2_000, 50, 10_000, inputs.layered))
     short = repository("short-chain", lambda folder: inputs.monorepo(folder, 2_000, 2, 1, inputs.chained))
     long = repository("long-chain", lambda folder: inputs.monorepo(folder, 20_000, 2, 1, inputs.chained))
-    (ours, tasks, packages), selected = time_turborepo(large)
+    output(CHECK_OUT, large)  # `--config` reads from disk.
 
     print("| case | ciplan | git | ratio | memory |\n|---|---|---|---|---|")
     row("cuda-python's map, one commit, 1,000 files", PLAN, DIFF, cuda, 200)
@@ -95,9 +99,12 @@ def main() -> None:
     row("2,000 packages, 100,000 files changed", PLAN, DIFF, rewritten, 5)
     row("a chain of 2,000 dependencies", PLAN, LS_TREE, short, 15)
     row("a chain of 20,000 dependencies", PLAN, LS_TREE, long, 5)
-    print(f"\nBoth select {selected} of the 2,000 packages.\n\n| command | time | ratio to ciplan |\n|---|---|---|")
-    for name, time in (("ciplan plan", ours), ("turbo query affected", tasks), ("turbo query affected --packages", packages)):
-        print(f"| `{name}` | {time:.0f} ms | {time / ours:.0f} |")
+    print("\n| case | selected | ciplan | Turborepo | with `--packages` |\n|---|---|---|---|---|")
+    turborepo_row("2,000 packages in a map, 20 files changed", large)
+    for edit in ("source", "lockfile"):
+        for members in (100, 1_000):
+            write = partial(inputs.pnpm_workspace, members=members, edits_lockfile=edit == "lockfile")
+            turborepo_row(f"{members:,} discovered, a {edit} change", repository(f"pnpm-{members}-{edit}", write))
 
 
 if __name__ == "__main__":
