@@ -69,8 +69,8 @@ TEST_CASE("the workplan warns of nothing, with its own map or with the shipped o
   const BindingsRepo repo("README.md");
   CHECK(repo.ciplan({"workplan"}).err.empty());
   const std::string shipped_map = CIPLAN_SOURCE_DIR "/config/cuda-python.yml";
-  const Outcome shipped = repo.ciplan(
-      {"workplan", "--config", shipped_map, "--versions", CIPLAN_SOURCE_DIR "/examples/cuda-python/ci/versions.yml"});
+  const std::string versions = CIPLAN_SOURCE_DIR "/examples/cuda-python/ci/versions.yml";
+  const Outcome shipped = repo.ciplan({"workplan", "--config", shipped_map, "--versions", versions});
   CHECK(shipped.err.empty());
   CHECK(shipped.exit == 0);
 }
