@@ -23,7 +23,12 @@ CheckResult check(const Location& location) {
                     std::back_inserter(findings.warnings));
   const Audit audit = audit_map(map, tree);
   findings.errors.insert(findings.errors.end(), audit.findings.errors.begin(), audit.findings.errors.end());
-  findings.warnings.insert(findings.warnings.end(), audit.findings.warnings.begin(), audit.findings.warnings.end());
+  // Discovery has warned of some of the same manifests.
+  std::ranges::copy_if(audit.findings.warnings, std::back_inserter(findings.warnings), [&](const Problem& warning) {
+    return std::ranges::none_of(map.warnings, [&](const Problem& given) {
+      return given.file == warning.file && given.message == warning.message;
+    });
+  });
   return {map.file_name, std::move(findings), map.package_by_name.size(), files.size(), audit.manifests, audit.unread};
 }
 

@@ -28,6 +28,7 @@ TEST_CASE("with no map, the packages are discovered, and ciplan says so") {
   const Outcome tag = repo.ciplan({"plan", "--tag", "v1.0.0"});
   CHECK(tag.exit == 2);
   CHECK(tag.out.empty());
+  CHECK(has_text(tag.err, "releases nothing, since there is no ciplan.yml"));
 }
 
 TEST_CASE("deleting the map runs everything") {
@@ -56,6 +57,23 @@ TEST_CASE("the local commands discover on disk") {
   CHECK(has_text(repo.ciplan({"explain"}).out, "no package that is left read it, so it runs nothing"));
   CHECK(has_text(repo.ciplan({"preview"}).out, "2 of 4 jobs"));
   CHECK(repo.ciplan({"check"}).exit == 0);
+}
+
+TEST_CASE("check warns of a folders' glob only if it matches for none of them, and then once") {
+  const TempRepo repo;
+  repo.write("ciplan.yml", "version: 1\ndiscover: {folders: {root: c/*, extra_paths: ['t/{name}/', 'x/{name}/']}}\n");
+  for (const std::string path : {"c/bus/a.c", "c/fan/a.c", "t/fan/a.c"}) repo.write(path, "");
+  const Outcome check = repo.ciplan({"check"});
+  CHECK(has_text(check.err, "'x/bus/' in 'extra_paths' matches no file"));
+  CHECK(has_text(check.out, "0 errors, 1 warning "));
+}
+
+TEST_CASE("check warns once of a manifest that discovery cannot read") {
+  const TempRepo repo;
+  repo.write("ciplan.yml", "version: 1\ndiscover: true\n");
+  repo.write("a/package.json", R"({"name": "a"})");
+  repo.write("b/package.json", "{");
+  CHECK(has_text(repo.ciplan({"check"}).out, "0 errors, 1 warning "));
 }
 
 TEST_CASE("preview names the version that changed in a lockfile") {

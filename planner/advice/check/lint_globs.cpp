@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
+#include <tuple>
 
 #include "engine/plan/classify.h"
 #include "support/paths.h"
@@ -24,9 +26,9 @@ class GlobLinter {
       for (const GlobList& list : condition.lists)
         lint_list(list, {""}, condition.wants_change ? "if_changed" : "if_unchanged", condition.place);
     }
+    lint_extra_paths();
     for (const PackageId id : map_.packages.ids()) {
       const Package& package = map_.packages[id];
-      lint_list(package.extra_paths, {""}, "extra_paths", package.extra_paths_place);
       if (!package.shared.empty()) lint_list(package.shared, roots_of({id}), "shared", package.shared_place);
     }
     if (map_.symlinks) lint_list(*map_.symlinks, {""}, "symlinks", {});
@@ -88,6 +90,23 @@ class GlobLinter {
       if (!any_match(glob, roots)) warn_of_no_match(glob.pattern(), key, place);
     }
     lint_exclusions(list, roots, key, place);
+  }
+
+  // One glob, such as `tests/{name}/`, may stand for many packages, and need match for only one of them.
+  void lint_extra_paths() {
+    std::set<std::tuple<uint32_t, uint32_t, size_t>> settled;
+    for (const bool warns : {false, true}) {
+      for (const Package& package : map_.packages) {
+        const Place place = package.extra_paths_place;
+        const std::vector<Glob>& globs = package.extra_paths.included;
+        for (size_t at = 0; at < globs.size(); ++at) {
+          if (!warns && !any_match(globs[at], {""})) continue;
+          if (settled.emplace(place.line, place.column, at).second && warns)
+            warn_of_no_match(globs[at].pattern(), "extra_paths", place);
+        }
+        if (warns) lint_exclusions(package.extra_paths, {""}, "extra_paths", place);
+      }
+    }
   }
 
   void warn_of_no_match(std::string_view pattern, std::string_view key, Place place) {

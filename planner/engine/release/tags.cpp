@@ -114,7 +114,8 @@ std::vector<Release> resolve_tag(const TagIndex& index, std::string_view tag) {
   if (index.is_ignored(tag)) return {};
   const Map& map = index.map();
   std::vector<Release> releases;
-  std::string why_none = "fits no package's 'release'";
+  std::string why_none =
+      map.is_default ? "releases nothing, since there is no ciplan.yml" : "fits no package's 'release'";
   std::vector<std::string> without_line;
   size_t shortest_misspelling = SIZE_MAX;
   bool is_loose = false;
