@@ -90,6 +90,7 @@ struct Manifest {
   std::optional<Purpose> unknown_requirements = {};  // The most that those which could not be read are for.
   std::vector<Problem> doubts = {};                  // Why. They become warnings unless a lockfile settles them.
   bool hides_name = false;
+  bool hides_closures = false;  // Its lockfile cannot say which member gets which version.
 
   std::optional<Workspace> workspace = {};
   std::map<std::string, Requirement> inheritable = {};

@@ -330,6 +330,26 @@ TEST_CASE("a lockfile selects the members whose closure changed, and names the c
   CHECK(repo.load(base).packages[PackageId{0}].manager_name == "crate");
 }
 
+TEST_CASE("yarn.lock selects every member where a resolution holds for one dependent, since it does not say which") {
+  const auto workspace = [](std::string_view resolved, std::string_view checksum) -> MemoryFiles {
+    const auto member = [](std::string_view name, std::string_view range) {
+      return concat("\n'", name, "@workspace:", name, "':\n  resolution: '", name, "@workspace:", name,
+                    "'\n  dependencies: {zod: 'npm:", range, "'}\n");
+    };
+    return {{"package.json", {concat(R"({"workspaces": ["*"], "resolutions": {")", resolved, R"(": "2"}})")}},
+            {"a/package.json", {R"({"name": "a", "dependencies": {"zod": "1"}})"}},
+            {"b/package.json", {R"({"name": "b", "dependencies": {"zod": "2"}})"}},
+            {"yarn.lock",
+             {concat("__metadata: {version: 8}\n", member("a", "1"), member("b", "2"),
+                     "\n'zod@npm:1': {resolution: 'zod@npm:1'}\n\n'zod@npm:2': {resolution: 'zod@npm:2', checksum: ",
+                     checksum, "}\n")}}};
+  };
+  Discovering repo{"discover: true\ntasks: {build: false}"};
+  CHECK(repo.unproven(workspace("**/@types/other", "x"), workspace("**/@types/other", "y")) == "b:test");
+  CHECK(repo.unproven(workspace("a/zod", "x"), workspace("a/zod", "y")) == "a:test b:test");
+  CHECK(repo.reasons(workspace("a/zod", "x"), workspace("a/zod", "y")).starts_with("a:test: yarn.lock changed, and"));
+}
+
 TEST_CASE("a package that the lockfile does not list takes all of it, unless it declares no dependency") {
   Discovering repo{"discover: true\ntasks: {build: false}"};
   const MemoryFiles unlisted = {{"x/asks/package.json", {R"({"name": "asks", "dependencies": {"zod": "*"}})"}},

@@ -152,7 +152,8 @@ class FoundWriter {
     for (const size_t index : packages_sharing(survey_, root)) {
       const Project& project = survey_.projects[index];
       if (const ecosystems::Manifest* member = listed_as(project, root)) {
-        readers.push_back({*package_of(project), true, member->directory, member->name});
+        const bool has_closure = !survey_.projects[root].manifest.hides_closures;
+        readers.push_back({*package_of(project), has_closure, member->directory, member->name});
       } else if (project.workspace == root ||
                  lockfiles_beside(tree_, survey_.projects[project.installer].manifest).empty()) {
         readers.push_back({*package_of(project)});

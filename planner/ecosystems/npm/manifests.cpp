@@ -24,6 +24,12 @@ std::string overridden_name(std::string_view key) {
   return without_npm_range(scope.starts_with('@') ? join_path(scope, file_name(key)) : std::string(file_name(key)));
 }
 
+// Whether a resolution holds only below some package, as "a/b" does. yarn.lock keeps no trace of that.
+bool names_dependent(std::string_view key) {
+  if (key.starts_with("**/")) key.remove_prefix(3);
+  return std::ranges::count(key, '/') > (key.starts_with('@') ? 1 : 0);
+}
+
 class NpmReader {
  public:
   NpmReader(const SourceTree& tree, Manifest& manifest) : tree_(tree), manifest_(manifest) {}
@@ -121,6 +127,8 @@ class NpmReader {
     for (const Value* table : {&document["overrides"], &document["resolutions"], &document["pnpm"]["overrides"]}) {
       read_overrides(document, *table);
     }
+    manifest_.hides_closures = tree_.has(join_path(manifest_.directory, "yarn.lock")) &&
+                               std::ranges::any_of(document["resolutions"].items, names_dependent, &Value::key);
   }
 
   void read_entry_points(const Value& value) {
