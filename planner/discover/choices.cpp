@@ -109,7 +109,7 @@ Resolution resolve_choices(const Tree& tree, const Discovered& found, size_t roo
     for (const Digest& digest : reached) hash.bytes(digest);
     resolution.readers.push_back({found.package_of(member), hash.digest()});
   }
-  std::ranges::sort(resolution.readers, {}, &Resolution::Reader::package);
+  std::ranges::stable_sort(resolution.readers, {}, &Resolution::Reader::package);
   return resolution;
 }
 

@@ -79,7 +79,7 @@ class WorkspaceResolver {
     const std::optional<size_t> holder = found_.owner_of(projects_[root_].manifest.directory);
     if (holder && std::ranges::count(readers_, *holder, &Resolution::Reader::package) == 0)
       readers_.push_back({*holder, {}});
-    std::ranges::sort(readers_, {}, &Resolution::Reader::package);
+    std::ranges::stable_sort(readers_, {}, &Resolution::Reader::package);
   }
 
   // For a file that cannot be parsed. One that is too large even to be read goes by its id.

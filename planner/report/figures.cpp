@@ -1,9 +1,8 @@
 #include "report/figures.h"
 
 #include <algorithm>
-#include <array>
+#include <chrono>
 #include <cmath>
-#include <ctime>
 
 #include "support/text.h"
 
@@ -35,11 +34,11 @@ std::string percent_of(double part, double whole) {
 
 std::string calendar_date(int64_t time) {
   constexpr int64_t end_of_9999 = 253'402'300'799;
-  const auto seconds = static_cast<std::time_t>(std::clamp<int64_t>(time, 0, end_of_9999));
-  std::tm parts = {};
-  gmtime_r(&seconds, &parts);
-  std::array<char, 16> text = {};
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d", &parts)};
+  const std::chrono::sys_seconds moment{std::chrono::seconds(std::clamp<int64_t>(time, 0, end_of_9999))};
+  const std::chrono::year_month_day date{std::chrono::floor<std::chrono::days>(moment)};
+  const auto two_digits = [](unsigned number) { return concat(number / 10, number % 10); };
+  return concat(static_cast<int>(date.year()), '-', two_digits(static_cast<unsigned>(date.month())), '-',
+                two_digits(static_cast<unsigned>(date.day())));
 }
 
 }  // namespace ciplan

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 #include <set>
 
 #include "engine/explain/path_story.h"
@@ -107,8 +106,10 @@ Workload Replayer::push(const std::string& run_id, int64_t time, const ChangedPa
   if (changed != nullptr && map.samples_on(Event::push)) request.since_last_run = *changed;
   const Plan plan = make_plan(map, request);
   const Receipt receipt = {run_id, {clock_}};
-  for (const Job& job : std::views::join(plan.jobs)) {
-    for (const Digest& fingerprint : job.earns) receipts_.add(fingerprint, receipt);
+  for (const std::vector<Job>& matrix : plan.jobs) {
+    for (const Job& job : matrix) {
+      for (const Digest& fingerprint : job.earns) receipts_.add(fingerprint, receipt);
+    }
   }
   LastRuns last;
   for (const TaskId task : plan.standing) last.tasks.insert(receipts_.last.tasks.extract(map.tasks[task].id));

@@ -1,6 +1,6 @@
 // Reads the top-level `tasks`, each package's changes to them and `repo_tasks`, and makes the tasks of each unit.
 #include <algorithm>
-#include <charconv>
+#include <cstdlib>
 #include <set>
 
 #include "map/limits.h"
@@ -34,10 +34,11 @@ TaskText default_text(const Loader& loader, const std::string& name) {
 double read_cost(Reader& reader, const Value& value, double otherwise) {
   const std::optional<std::string> text = reader.text(value);
   if (!text) return otherwise;
-  double cost = 0;
-  const char* const end = text->data() + text->size();
-  const std::from_chars_result parsed = std::from_chars(text->data(), end, cost, std::chars_format::fixed);
-  if (parsed.ec == std::errc() && parsed.ptr == end && cost >= 0 && cost <= 1e6) return cost;
+  // Exponents, hexadecimal and "inf" are kept from strtod. ciplan sets no locale, so the decimal mark is a point.
+  const bool is_decimal = !text->empty() && text->find_first_not_of("0123456789.-") == std::string::npos;
+  char* end = nullptr;
+  const double cost = std::strtod(text->c_str(), &end);
+  if (is_decimal && *end == '\0' && cost >= 0 && cost <= 1e6) return cost;
   reader.report(value.place, concat("'cost' cannot be ", in_quotes(*text)),
                 "give the minutes of one run, such as 12 or 0.5");
   return otherwise;
