@@ -89,6 +89,12 @@ TEST_CASE("unowned files are grouped by the outermost folder that holds no root"
   CHECK(capped.back().message == "3 unowned files in 3 more folders");
 }
 
+TEST_CASE("the names of unowned files are not cut") {
+  const std::string stem(70, 'x');
+  const Findings findings = lint_text("packages: {a: {root: a}}", concat("a/f ", stem, ".c ", stem, ".h"));
+  CHECK(lint_lines(findings.warnings) == concat("0: 2 unowned files at the top: ", stem, ".c, ", stem, ".h\n"));
+}
+
 TEST_CASE("a cycle is a warning unless a test edge closes it") {
   const auto closed_by = [](std::string_view kind) {
     return lint_lines(

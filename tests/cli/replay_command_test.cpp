@@ -201,6 +201,19 @@ sample: true)");
   CHECK(with_top.find("- {match: '.github/a.yml', run: none}") != std::string::npos);
 }
 
+TEST_CASE("replay's tables keep long names whole") {
+  const std::string first = "opentelemetry-instrumentation-client-of-the-aiohttp-library";
+  const std::string second = replace_all(first, "client", "server");
+  const std::string map = concat("packages: {", first, ": {root: a}, ", second, ": {root: b}}\nmatrices: {", first,
+                                 ": {tasks: build}, ", second, ": {tasks: test}}\n");
+  const TempRepo repo = repo_with_history(map, {{"a/f"}, {"b/f"}});
+  const std::string text = repo.ciplan({"replay", "start.."}, {.env = {{"COLUMNS", "60"}}}).out;
+  for (const std::string& name : {first, second}) {
+    CHECK(text.find(concat("\n  ", name, "  ")) != std::string::npos);  // The matrix, before its figures.
+    CHECK(text.find(concat("\n  ", name, '\n')) != std::string::npos);  // The package, below its own.
+  }
+}
+
 TEST_CASE("replay --compare says what a second map saves, and where it skips") {
   const std::string rules = "rules:\n- {match: ci/, run: [test], where: {os: a}}\n";
   const TempRepo repo = repo_with_history(two_packages + six_rows + rules, {{"libs/lib/a.c"}, {"ci/run"}, {"app/a.c"}});

@@ -2,6 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include <random>
+#include <set>
+
 #include "helpers/desk.h"
 #include "support/text.h"
 
@@ -11,6 +14,24 @@ namespace {
 std::string previewed(const std::string& map_text, const Names& paths, const Screen& screen = {}) {
   const Map map = map_of(map_text);
   return preview_text(map, make_plan(map, with_baseline(paths)), plan_everything(map), "S", screen);
+}
+
+// What stands between blanks, without the colon or the comma that a list puts after a name.
+std::multiset<std::string> words_shown(const std::string& text) {
+  std::multiset<std::string> words;
+  for (const std::string_view line : split(text, '\n')) {
+    for (const std::string_view word : split(line, ' ')) words.emplace(word.substr(0, word.find_last_not_of(":,") + 1));
+  }
+  return words;
+}
+
+// Long names that differ in one letter, which may be anywhere.
+Names lookalike_names(std::mt19937& random, char letter, size_t count) {
+  const size_t length = 1 + (random() % 60);
+  const size_t place = random() % length;
+  Names names(count, std::string(length, letter));
+  for (size_t at = 0; at < count; ++at) names[at][place] = static_cast<char>(letter + 1 + at);
+  return names;
 }
 
 }  // namespace
@@ -45,12 +66,77 @@ Jobs by matrix: build 3, test 3
 )");
 }
 
-TEST_CASE("a long path in a preview keeps its name") {
-  const std::string path = "tool/some/deep/directory/main.c";
-  CHECK(split(previewed(desk_map, {path}, {.width = 50}), '\n')[3] ==
-        "tool     run    run   .../directory/main.c changed");
-  CHECK(split(previewed(desk_map, {path}, {.width = 50, .in_full = true}), '\n')[3] ==
-        "tool     run    run   " + path + " changed");
+TEST_CASE("a narrow preview takes more lines, and cuts no name") {
+  const std::string map = R"(lines: {v1: {status: current}}
+packages:
+  opentelemetry-instrumentation-aiohttp-client: {root: client}
+  "@scope/plugin-transform-a-b-c": {root: plugin, lines: v1, depends: "open*"}
+)";
+  const Names paths = {"client/src/a.py"};
+  CHECK(previewed(map, paths, {.width = 80}).starts_with(R"(S
+
+package                                       build  test  why
+opentelemetry-instrumentation-aiohttp-client  run    run   client/src/a.py
+                                                           changed
+@scope/plugin-transform-a-b-c@v1              run    run
+  opentelemetry-instrumentation-aiohttp-client changed
+
+)"));
+  CHECK(previewed(map, paths, {.width = 60}).starts_with(R"(S
+
+package                                       build  test
+opentelemetry-instrumentation-aiohttp-client  run    run
+  client/src/a.py changed
+@scope/plugin-transform-a-b-c@v1              run    run
+  opentelemetry-instrumentation-aiohttp-client changed
+
+)"));
+  CHECK(previewed(map, paths, {.width = 40}).starts_with(R"(S
+
+opentelemetry-instrumentation-aiohttp-client:
+  client/src/a.py changed
+  run    build, test
+@scope/plugin-transform-a-b-c@v1:
+  opentelemetry-instrumentation-aiohttp-client
+  changed
+  run    build, test
+
+)"));
+}
+
+TEST_CASE("at any width a preview shows every name whole, and only a lone word passes the edge") {
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    const Names packages = lookalike_names(random, 'p', 4);
+    const Names folders = lookalike_names(random, 'f', 2);
+    const Names tasks = lookalike_names(random, 'u', seed % 3);
+    const Names lines = lookalike_names(random, 'j', 2);
+    std::string map =
+        concat("lines: {", lines[0], ": {status: current}, ", lines[1], ": {status: maintenance}}\ntasks:\n");
+    for (const std::string& task : tasks) map += concat("  ", task, ": {inputs: source}\n");
+    map += "packages:\n";
+    Names paths;
+    Names expected = tasks;
+    for (size_t at = 0; at < 2; ++at) {
+      map += concat("  ", packages[at], ": {root: ", folders[at], "}\n  ", packages[at + 2], ": {root: user", at,
+                    ", depends: ", packages[at], ", lines: [", join(lines, ", "), "]}\n");
+      paths.push_back(folders[at] + "/src/index.ts");
+      expected.insert(expected.end(),
+                      {paths.back(), concat(packages[at + 2], '@', lines[0]), concat(packages[at + 2], '@', lines[1])});
+    }
+    const size_t width = 40 + (random() % 120);
+    const std::string text = previewed(map, paths, {.width = width});
+    CAPTURE(text);
+    const std::multiset<std::string> words = words_shown(text);
+    for (const std::string& name : expected) CHECK(words.contains(name));
+    // In its own row, and as the reason for each line of its user.
+    for (size_t at = 0; at < 2; ++at) CHECK(words.count(packages[at]) == 3);
+    for (const std::string_view line : split(text, '\n')) {
+      const std::string_view after_label = trim(line.starts_with("  run ") ? line.substr(6) : line);
+      CHECK((line.size() <= width || after_label.find(' ') == std::string_view::npos));
+    }
+  }
 }
 
 TEST_CASE("many task names turn a preview's table into a list") {

@@ -27,13 +27,21 @@ TEST_CASE("a table aligns by what is seen, and ends no line in blanks") {
   CHECK(page.take() == "\x1b[32m日本\x1b[0m    1\na\\x0a  22  z\n");
 }
 
-TEST_CASE("text is cut to a width") {
-  CHECK(cut_front("a/b.c", 5) == "a/b.c");
-  CHECK(cut_front("first/second/third.c", 15) == ".../third.c");
-  CHECK(cut_front("abcdefghij", 7) == "...ghij");
-  CHECK(cut_front("日本語日本語", 8) == "...本語");
-  CHECK(cut_middle("abcdefghij", 8) == "ab...hij");
-  CHECK(cut_middle("abcdefghij", 2) == "...");
+TEST_CASE("a table's text is wrapped in its column, or goes below its row") {
+  const auto shown = [](const Screen& screen) {
+    TextPage page(screen);
+    page.table_with_texts({{{"n"}}, {{"one"}}, {{"two"}}},
+                          {"text", "words that take two lines", "a/path/that/is/too/long/for/it"});
+    return page.take();
+  };
+  CHECK(shown({.width = 25}) ==
+        "n    text\none  words that take two\n     lines\ntwo\n  a/path/that/is/too/long/for/it\n");
+  CHECK(shown({.width = 24}) == "n\none\n  words that take two\n  lines\ntwo\n  a/path/that/is/too/long/for/it\n");
+  CHECK(shown({.width = 24, .in_full = true}) ==
+        "n    text\none  words that take two lines\ntwo  a/path/that/is/too/long/for/it\n");
+}
+
+TEST_CASE("the width of a text is that of what is seen") {
   CHECK(screen_width("e\u0301\xff") == 5);
   CHECK(screen_width("\u2705\u0e01\u0e34") == 3);
 }

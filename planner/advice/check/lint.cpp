@@ -62,7 +62,7 @@ std::map<std::string_view, std::vector<std::string>> unowned_by_folder(const Map
     std::string_view folder = parent_directory(file.path);
     while (!above_roots.contains(folder) && !above_roots.contains(parent_directory(folder)))
       folder = parent_directory(folder);
-    folders[folder].push_back(shorten(path_below(file.path, folder), 60));
+    folders[folder].emplace_back(path_below(file.path, folder));
   }
   return folders;
 }

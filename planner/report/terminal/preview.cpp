@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "engine/explain/workload.h"
 #include "report/deferred.h"
@@ -14,7 +13,6 @@ namespace ciplan {
 namespace {
 
 constexpr size_t most_preview_rows = 20;
-constexpr size_t least_reason_width = 20;
 
 // One unit, or several whose rows differ only in name.
 struct PreviewRow {
@@ -81,9 +79,8 @@ class PreviewWriter {
     page_.paragraph(concat("Also forced by ", join_some(others, page_.screen().limit(3)), '.'));
   }
 
-  [[nodiscard]] std::string name_in(const PreviewRow& row, size_t width) const {
-    const std::string more = row.others == 0 ? "" : " +" + with_commas(row.others);
-    return cut_middle(map_.units[row.first->unit].name, width - more.size()) + more;
+  [[nodiscard]] std::string name_in(const PreviewRow& row) const {
+    return concat(map_.units[row.first->unit].name, row.others == 0 ? "" : " +" + with_commas(row.others));
   }
 
   void add_rows() {
@@ -100,42 +97,34 @@ class PreviewWriter {
     is_cut_ = rows.size() < table_.rows.size();
   }
 
-  // False, with nothing added, if the screen is too narrow for it.
+  // False, with nothing added, if the screen is too narrow for the names and the tasks.
   bool add_grid(const std::vector<PreviewRow>& rows) {
-    const Screen& screen = page_.screen();
     TextPage::Rows grid = {{{"package", Tone::faint}}};
+    std::vector<std::string> reasons = {"why"};
     for (const std::string& column : table_.columns) grid[0].push_back({column, Tone::faint});
     for (const PreviewRow& row : rows) {
-      grid.push_back({{name_in(row, screen.limit(screen.width * 2 / 5))}});
+      grid.push_back({{name_in(row)}});
       for (const TaskTable::Cell cell : row.first->cells) grid.back().push_back(cell_phrase(cell));
+      reasons.push_back(row.first->brief);
     }
-    const std::vector<size_t> widths = column_widths(grid);
-    const size_t used = std::accumulate(widths.begin(), widths.end(), TextPage::gap * widths.size());
-    const bool has_reasons =
-        std::ranges::any_of(rows, [](const PreviewRow& row) { return row.first->reason->kind != Reason::Kind::full; });
-    if (has_reasons ? used + least_reason_width > screen.width : used > screen.width + TextPage::gap) return false;
-    if (has_reasons) {
-      grid[0].push_back({"why", Tone::faint});
-      for (size_t at = 0; at < rows.size(); ++at)
-        grid[at + 1].push_back({fitted_reason(*rows[at].first, screen.limit(screen.width - used))});
+    if (!page_.fits(grid)) return false;
+    // The reason for a full plan stands above the table.
+    if (std::ranges::all_of(rows,
+                            [](const PreviewRow& row) { return row.first->reason->kind == Reason::Kind::full; })) {
+      page_.table(grid);
+    } else {
+      page_.table_with_texts(std::move(grid), reasons);
     }
-    page_.table(grid);
     return true;
-  }
-
-  // A file's name says more than the word "changed".
-  static std::string fitted_reason(const TaskTable::Row& row, size_t width) {
-    constexpr std::string_view verb = " changed";
-    if (screen_width(row.brief) <= width || !row.brief.ends_with(verb)) return cut_middle(row.brief, width);
-    const std::string what = row.brief.substr(0, row.brief.size() - verb.size());
-    const size_t name_width = screen_width(what.substr(what.rfind('/') + 1));
-    if (what.find('/') == std::string::npos || name_width + verb.size() + 4 > width) return cut_front(what, width);
-    return cut_front(row.brief, width);
   }
 
   void add_list(const std::vector<PreviewRow>& rows) {
     for (const PreviewRow& row : rows) {
-      page_.paragraph(concat(name_in(row, SIZE_MAX), ": ", row.first->brief));
+      const std::string heading = concat(name_in(row), ": ", row.first->brief);
+      const bool fits_one_line = screen_width(heading) <= page_.screen().width;
+      page_.line(fits_one_line ? heading : name_in(row) + ':', Tone::plain, 0);
+      // Indented, so that a package which the reason names is not taken for the next row's.
+      if (!fits_one_line) page_.paragraph(row.first->brief, Tone::plain, 2);
       std::map<TaskTable::State, std::vector<std::string>> tasks;
       for (size_t at = 0; at < table_.columns.size(); ++at) {
         const TaskTable::Cell cell = row.first->cells[at];

@@ -34,7 +34,7 @@ void add_more_note(TextPage& page, size_t total, size_t shown, std::string_view 
     page.paragraph(concat("... and ", amount(total - shown, concat("more ", noun)), "; --long lists them."));
 }
 
-// `cells_of` gives a measure's figures. A map may have hundreds of matrices, so the parts are cut short.
+// `cells_of` gives a measure's figures. A map may have hundreds of matrices, so only the first parts are listed.
 void add_measure_table(TextPage& page, const std::vector<std::string_view>& headings,
                        const std::vector<ReplayMeasure>& measures, const auto& cells_of) {
   TextPage::Rows rows = {{{""}}};
@@ -44,21 +44,17 @@ void add_measure_table(TextPage& page, const std::vector<std::string_view>& head
     parts = is_part ? parts + 1 : 0;
     if (parts > page.screen().limit(12)) continue;
     rows.push_back(cells_of(values));
-    rows.back().insert(rows.back().begin(), {concat(is_part ? "  " : "", cut_middle(name, page.screen().limit(24)))});
+    rows.back().insert(rows.back().begin(), {concat(is_part ? "  " : "", name)});
   }
   page.table(rows, "lrrrr");
   add_more_note(page, measures.size(), rows.size() - 1, "line");
 }
 
-// The texts, of which the first is a heading, become a last column that takes the rest of the screen.
-void add_table_with_texts(TextPage& page, TextPage::Rows rows, const std::vector<std::string>& texts,
-                          std::string_view alignment) {
-  size_t used = 0;
-  for (const size_t width : column_widths(rows)) used += width + TextPage::gap;
-  const size_t room = page.screen().limit(std::max(page.screen().width, used + 20) - used);
-  for (size_t at = 0; at < rows.size(); ++at) rows[at].push_back({cut_middle(texts[at], room)});
-  for (Phrase& heading : rows[0]) heading.tone = Tone::faint;
-  page.table(rows, alignment);
+std::vector<Phrase> headings_row(std::initializer_list<std::string_view> headings) {
+  std::vector<Phrase> row;
+  row.reserve(headings.size());
+  for (const std::string_view heading : headings) row.push_back({std::string(heading), Tone::faint});
+  return row;
 }
 
 void add_cost_tables(TextPage& page, const Replay& replay) {
@@ -66,7 +62,7 @@ void add_cost_tables(TextPage& page, const Replay& replay) {
   page.blank_line();
   page.paragraph("What costs most, by diff", Tone::strong);
   for (const CostTable& table : cost_tables(replay)) {
-    TextPage::Rows rows = {{{std::string(leading_unit(replay))}, {"share"}, {"commits"}}};
+    TextPage::Rows rows = {headings_row({leading_unit(replay), "share", "commits"})};
     std::vector<std::string> names = {std::string(table.by)};
     const double total = total_cost(replay, table);
     for (const auto& [name, cost] : table.ranking) {
@@ -75,7 +71,7 @@ void add_cost_tables(TextPage& page, const Replay& replay) {
       rows.push_back({{rounded_minutes(figure)}, {percent_of(figure, total)}, {with_commas(cost.commits)}});
       names.push_back(name);
     }
-    add_table_with_texts(page, std::move(rows), names, "rrr");
+    page.table_with_texts(std::move(rows), names, "rrr");
     page.blank_line();
   }
 }
@@ -94,7 +90,7 @@ void add_savings(TextPage& page, const Map& map, const Tuning& tuning) {
 
 void add_forcing_table(TextPage& page, const Replay& replay) {
   if (replay.forcing_paths.empty()) return;
-  TextPage::Rows rows = {{{"commits"}, {"alone"}, {"why"}}};
+  TextPage::Rows rows = {headings_row({"commits", "alone", "why"})};
   std::vector<std::string> paths = {"path"};
   for (const ForcingPath& forcing : replay.forcing_paths) {
     rows.push_back({{with_commas(forcing.commits)}, {with_commas(forcing.alone)}, {forcing_cause(forcing)}});
@@ -102,7 +98,7 @@ void add_forcing_table(TextPage& page, const Replay& replay) {
   }
   page.blank_line();
   page.paragraph("Paths that forced full runs", Tone::strong);
-  add_table_with_texts(page, std::move(rows), paths, "rr");
+  page.table_with_texts(std::move(rows), paths, "rr");
   page.paragraph("Alone: no other path forced that run. 'ciplan explain PATH' shows what to do.", Tone::faint);
 }
 

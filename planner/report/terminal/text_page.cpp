@@ -10,52 +10,15 @@
 namespace ciplan {
 namespace {
 
-constexpr std::string_view ellipsis = "...";
+// In a narrower column a sentence would be a tower of single words.
+constexpr size_t least_wrapping_width = 20;
 
 // East Asian scripts and emoji take two columns, and combining accents none.
 size_t character_width(std::string_view character) {
   return static_cast<size_t>(u8_width(reinterpret_cast<const uint8_t*>(character.data()), character.size(), "UTF-8"));
 }
 
-// Of printable text: the bytes of its longest beginning that fits, and their width.
-std::pair<size_t, size_t> measure_front(std::string_view text, size_t most) {
-  size_t bytes = 0;
-  size_t width = 0;
-  while (bytes < text.size()) {
-    const std::string_view character = text.substr(bytes, utf8_length(text.substr(bytes)));
-    if (width + character_width(character) > most) break;
-    width += character_width(character);
-    bytes += character.size();
-  }
-  return {bytes, width};
-}
-
-std::string_view end_that_fits(std::string_view text, size_t most) {
-  const size_t whole = measure_front(text, SIZE_MAX).second;
-  const auto [bytes, width] = measure_front(text, whole - most);
-  return text.substr(whole - width > most ? bytes + utf8_length(text.substr(bytes)) : bytes);
-}
-
-}  // namespace
-
-size_t screen_width(std::string_view text) { return measure_front(printable(text), SIZE_MAX).second; }
-
-std::string cut_front(std::string_view text, size_t width) {
-  std::string whole = printable(text);
-  if (screen_width(whole) <= width) return whole;
-  std::string_view end = end_that_fits(whole, width - std::min(width, ellipsis.size()));
-  if (const size_t slash = end.find('/'); slash != std::string_view::npos) end.remove_prefix(slash);
-  return concat(ellipsis, end);
-}
-
-std::string cut_middle(std::string_view text, size_t width) {
-  std::string whole = printable(text);
-  if (screen_width(whole) <= width) return whole;
-  const size_t kept = width - std::min(width, ellipsis.size());
-  return concat(whole.substr(0, measure_front(whole, kept / 2).first), ellipsis,
-                end_that_fits(whole, kept - (kept / 2)));
-}
-
+// Of each column of a table.
 std::vector<size_t> column_widths(const TextPage::Rows& rows) {
   std::vector<size_t> widths;
   for (const std::vector<Phrase>& row : rows) {
@@ -64,6 +27,25 @@ std::vector<size_t> column_widths(const TextPage::Rows& rows) {
   }
   return widths;
 }
+
+// Where a further column would start.
+size_t end_of_columns(const std::vector<size_t>& widths) {
+  size_t end = 0;
+  for (const size_t width : widths) end += width + TextPage::gap;
+  return end;
+}
+
+}  // namespace
+
+size_t screen_width(std::string_view text) {
+  const std::string shown = printable(text);
+  size_t width = 0;
+  for (std::string_view rest = shown; !rest.empty(); rest.remove_prefix(utf8_length(rest)))
+    width += character_width(rest.substr(0, utf8_length(rest)));
+  return width;
+}
+
+bool TextPage::fits(const Rows& rows) const { return end_of_columns(column_widths(rows)) <= screen_.width + gap; }
 
 std::string TextPage::painted(std::string_view text, Tone tone) const {
   constexpr std::array<std::string_view, 6> codes = {"", "1", "2", "32", "33", "36"};
@@ -112,21 +94,54 @@ void TextPage::item(const Phrase& label, std::string_view text, size_t indent, s
   }
 }
 
+void TextPage::table_row(const std::vector<Phrase>& row, const std::vector<size_t>& widths,
+                         std::string_view alignment) {
+  size_t blanks = 0;  // They are written only before text, so that no line ends in them.
+  for (size_t at = 0; at < row.size(); ++at) {
+    const size_t spare = widths[at] - screen_width(row[at].text);
+    const size_t before = at < alignment.size() && alignment[at] == 'r' ? spare : 0;
+    blanks += before;
+    if (!row[at].text.empty()) {
+      out_ += std::string(blanks, ' ') + painted(row[at].text, row[at].tone);
+      blanks = 0;
+    }
+    blanks += spare - before + gap;
+  }
+  out_ += '\n';
+}
+
 void TextPage::table(const Rows& rows, std::string_view alignment) {
   const std::vector<size_t> widths = column_widths(rows);
-  for (const std::vector<Phrase>& row : rows) {
-    size_t owed = 0;  // Blanks are written only before text, so that no line ends in them.
-    for (size_t at = 0; at < row.size(); ++at) {
-      const size_t spare = widths[at] - screen_width(row[at].text);
-      const size_t before = at < alignment.size() && alignment[at] == 'r' ? spare : 0;
-      owed += before;
-      if (!row[at].text.empty()) {
-        out_ += std::string(owed, ' ') + painted(row[at].text, row[at].tone);
-        owed = 0;
-      }
-      owed += spare - before + gap;
-    }
-    out_ += '\n';
+  for (const std::vector<Phrase>& row : rows) table_row(row, widths, alignment);
+}
+
+std::vector<std::string> TextPage::wrapped_in_column(std::string_view text, size_t column) const {
+  const size_t room = screen_.limit(screen_.width - std::min(screen_.width, column));
+  if (screen_width(text) <= room) return {std::string(text)};
+  std::vector<std::string> lines = wrapped(text, column);
+  const auto is_too_wide = [&](const std::string& part) { return screen_width(part) > room; };
+  if (room < least_wrapping_width || std::ranges::any_of(lines, is_too_wide)) lines.clear();
+  return lines;
+}
+
+void TextPage::table_with_texts(Rows rows, const std::vector<std::string>& texts, std::string_view alignment) {
+  std::vector<size_t> widths = column_widths(rows);
+  const size_t column = end_of_columns(widths);
+  std::vector<std::vector<std::string>> beside(rows.size());
+  bool is_column_used = false;
+  for (size_t at = 1; at < rows.size(); ++at) {
+    beside[at] = wrapped_in_column(texts[at], column);
+    if (beside[at].empty()) continue;
+    rows[at].push_back({beside[at].front()});
+    is_column_used = true;
+  }
+  if (is_column_used) rows[0].push_back({texts[0], Tone::faint});
+  widths = column_widths(rows);
+  table_row(rows[0], widths, alignment);
+  for (size_t at = 1; at < rows.size(); ++at) {
+    table_row(rows[at], widths, alignment);
+    if (beside[at].empty()) paragraph(texts[at], Tone::faint, gap);
+    for (size_t part = 1; part < beside[at].size(); ++part) line(beside[at][part], Tone::plain, column);
   }
 }
 
