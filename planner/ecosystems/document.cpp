@@ -5,6 +5,7 @@
 #include "ecosystems/ecosystem.h"
 #include "ecosystems/tokens.h"
 #include "formats/json.h"
+#include "formats/source_text.h"
 #include "formats/toml.h"
 #include "formats/yaml.h"
 #include "support/paths.h"
@@ -20,9 +21,6 @@ ParsedFile parse_by_name(const SourceFile& file) {
   }
   return {file, file.name.ends_with(".yaml") || file.name.ends_with(".yml") ? parse_yaml(file) : parse_toml(file)};
 }
-
-// Each search reads the text again, so it stops where no real manifest reaches.
-constexpr size_t searched_for_places = size_t{128} << 10U;
 
 }  // namespace
 
@@ -89,7 +87,7 @@ std::vector<JsonString> json_strings(const SourceFile& file) {
   const std::vector<Token> tokens = tokenize(file.text, {line_quotes_at});
   std::vector<JsonString> strings;
   std::vector<std::string_view> keys = {"", ""};
-  LineCounter lines(file.text);
+  const LineCounter lines(file.text);
   for (size_t at = 0; at + 1 < tokens.size(); ++at) {
     const Token& token = tokens[at];
     if (token.is("{")) keys.emplace_back();
@@ -116,13 +114,6 @@ std::string as_plain_json(std::string_view text) {
     plain.replace(token.offset, written.size(), written);
   }
   return plain;
-}
-
-Place place_of_offset(std::string_view text, size_t offset) {
-  if (offset > searched_for_places) return {};
-  const std::string_view before = text.substr(0, offset);
-  return {static_cast<uint32_t>(std::ranges::count(before, '\n') + 1),
-          static_cast<uint32_t>(before.size() - (before.rfind('\n') + 1) + 1)};
 }
 
 }  // namespace ciplan::ecosystems

@@ -55,7 +55,4 @@ std::vector<JsonString> json_strings(const SourceFile& file);
 // Such a text with blanks for its comments and trailing commas, so that every place stays.
 std::string as_plain_json(std::string_view text);
 
-// Not known beyond the first 128 KiB.
-Place place_of_offset(std::string_view text, size_t offset);
-
 }  // namespace ciplan::ecosystems

@@ -7,6 +7,7 @@
 
 #include "ecosystems/ecosystem.h"
 #include "ecosystems/mentions.h"
+#include "formats/source_text.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -109,7 +110,7 @@ References search_file(const SourceFile& file) {
   if (file.text.size() > max_searched_bytes || file.text.find('\0') != std::string::npos) return {};
   References references = search_by_language(file);
   drop_repeats(references);
-  LineCounter lines(file.text);
+  const LineCounter lines(file.text);
   for (Reference& reference : references) reference.place = lines.place_of(reference.offset);
   return references;
 }

@@ -41,14 +41,6 @@ Quotes line_quotes_at(std::string_view rest) {
   return {};
 }
 
-Place LineCounter::place_of(size_t offset) {
-  for (; line_end_ < offset; ++line_) {
-    line_start_ = line_end_ + 1;
-    line_end_ = text_.find('\n', line_start_);
-  }
-  return {line_, static_cast<uint32_t>(offset - line_start_ + 1)};
-}
-
 std::vector<Token> tokenize(std::string_view text, const Syntax& syntax) {
   std::array<bool, 256> starts_string = {};
   for (const char byte : syntax.string_starts) starts_string.at(static_cast<uint8_t>(byte)) = true;

@@ -48,21 +48,6 @@ struct Token {
   }
 };
 
-// Turns offsets into places, in one pass over the text.
-class LineCounter {
- public:
-  explicit LineCounter(std::string_view text) : text_(text), line_end_(text.find('\n')) {}
-
-  // No offset may be less than the one before.
-  Place place_of(size_t offset);
-
- private:
-  std::string_view text_;
-  uint32_t line_ = 1;
-  size_t line_start_ = 0;
-  size_t line_end_;
-};
-
 // Comments and blanks are dropped. The tokens point into the text.
 std::vector<Token> tokenize(std::string_view text, const Syntax& syntax);
 

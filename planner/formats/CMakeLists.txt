@@ -5,6 +5,7 @@ ciplan_folder(formats
     generated_yaml.cpp
     json_input.cpp
     json_output.cpp
+    source_text.cpp
     toml.cpp
     xml.cpp
     yaml.cpp

@@ -5,6 +5,7 @@
 
 #include "formats/json.h"
 #include "formats/limits.h"
+#include "formats/source_text.h"
 #include "support/text.h"
 
 namespace ciplan {
@@ -72,10 +73,7 @@ class TreeBuilder : public nlohmann::json_sax<nlohmann::json> {
   }
 
   bool parse_error(size_t position, const std::string& /*token*/, const nlohmann::json::exception& error) override {
-    const std::string_view read = std::string_view(file_.text).substr(0, position == 0 ? 0 : position - 1);
-    const size_t line_start = read.rfind('\n') + 1;
-    const Place place{static_cast<uint32_t>(std::ranges::count(read, '\n') + 1),
-                      static_cast<uint32_t>(read.size() - line_start + 1)};
+    const Place place = LineCounter(file_.text).place_of(std::min(position == 0 ? 0 : position - 1, file_.text.size()));
     std::string_view cause = error.what();
     if (const size_t dash = cause.find(" - "); dash != std::string_view::npos) cause.remove_prefix(dash + 3);
     fail(place, concat("not valid JSON: ", shorten(cause, 120)));

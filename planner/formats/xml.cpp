@@ -4,6 +4,7 @@
 #include <pugixml.hpp>
 
 #include "formats/limits.h"
+#include "formats/source_text.h"
 #include "support/text.h"
 
 namespace ciplan {
@@ -11,17 +12,9 @@ namespace {
 
 class XmlReader {
  public:
-  explicit XmlReader(const SourceFile& file) : file_(file) {}
+  explicit XmlReader(const SourceFile& file) : file_(file), lines_(file.text) {}
 
-  Value read() {
-    if (file_.text.size() > limits::file_bytes) {
-      throw Error(Exit::bad_input,
-                  {{concat("this file is larger than the limit of ", limits::file_bytes >> 20U, " MiB"), "", file_.name,
-                    Place{1, 1}}});
-    }
-    refuse_wide_text(file_);
-    for (size_t end = file_.text.find('\n'); end != std::string::npos; end = file_.text.find('\n', end + 1))
-      line_starts_.push_back(end + 1);
+  [[nodiscard]] Value read() const {
     pugi::xml_document document;
     const pugi::xml_parse_result result =
         document.load_buffer(file_.text.data(), file_.text.size(), pugi::parse_default, pugi::encoding_utf8);
@@ -33,8 +26,7 @@ class XmlReader {
  private:
   [[nodiscard]] Place place_at(ptrdiff_t offset) const {
     const size_t at = std::min(static_cast<size_t>(std::max<ptrdiff_t>(offset, 0)), file_.text.size());
-    const auto next = std::ranges::upper_bound(line_starts_, at);
-    return {static_cast<uint32_t>(next - line_starts_.begin()), static_cast<uint32_t>(at - *(next - 1) + 1)};
+    return lines_.place_of(at);
   }
 
   [[noreturn]] void reject(ptrdiff_t offset, std::string message) const {
@@ -62,11 +54,14 @@ class XmlReader {
   }
 
   const SourceFile& file_;
-  std::vector<size_t> line_starts_ = {0};
+  LineCounter lines_;
 };
 
 }  // namespace
 
-Value parse_xml(const SourceFile& file) { return XmlReader(file).read(); }
+Value parse_xml(const SourceFile& file) {
+  refuse_large_or_wide_text(file);
+  return XmlReader(file).read();
+}
 
 }  // namespace ciplan

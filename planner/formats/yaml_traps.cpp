@@ -4,6 +4,7 @@
 #include <array>
 
 #include "formats/limits.h"
+#include "formats/source_text.h"
 #include "support/text.h"
 
 namespace ciplan {
@@ -19,11 +20,7 @@ constexpr std::array<bool, 256> is_watched = [] {
   return table;
 }();
 
-Place place_at(std::string_view text, size_t offset) {
-  const std::string_view before = text.substr(0, offset);
-  return {static_cast<uint32_t>(std::ranges::count(before, '\n') + 1),
-          static_cast<uint32_t>(offset - (before.rfind('\n') + 1) + 1)};
-}
+Place place_at(std::string_view text, size_t offset) { return LineCounter(text).place_of(offset); }
 
 std::string_view rest_of_line(const SourceFile& file, Place place) {
   const std::string_view line = file.line(place.line);

@@ -3,6 +3,7 @@
 #include "ecosystems/go/go.h"
 #include "ecosystems/mentions.h"
 #include "ecosystems/tokens.h"
+#include "formats/source_text.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -76,7 +77,7 @@ GoHeader read_go_header(const SourceFile& file) {
   if (tokens.size() < 2) return {};
   const std::string_view comments = std::string_view(file.text).substr(0, tokens[0].offset);
   GoHeader header = {tokens[1].is("main"), comments.find("//go:build") != std::string_view::npos};
-  LineCounter lines(file.text);
+  const LineCounter lines(std::string_view(file.text).substr(0, tokens.back().offset));
   for (const Token& token : tokens) {
     if (token.is_string()) header.imports.push_back({std::string(token.text), lines.place_of(token.offset)});
   }

@@ -57,14 +57,9 @@ bool is_mark_in(const Token& token, std::string_view marks) {
 
 }  // namespace
 
-Code::Code(const SourceFile& file) : file_(file), whole_(*this), line_starts_{0} {
-  if (file.text.size() > limits::file_bytes) {
-    throw Error(Exit::bad_input, {{concat("this file is larger than the limit of ", limits::file_bytes >> 20U, " MiB"),
-                                   "", file.name, Place{1, 1}}});
-  }
-  refuse_wide_text(file);
-  for (size_t end = file.text.find('\n'); end != none; end = file.text.find('\n', end + 1))
-    line_starts_.push_back(end + 1);
+Code::Code(const SourceFile& file) : file_(file), whole_(*this) {
+  refuse_large_or_wide_text(file);
+  lines_.emplace(file.text);
   read(file.text);
   find_constants();
 }
@@ -210,12 +205,7 @@ std::vector<std::string_view> Code::parts_computed_in(size_t at) const {
   return parts;
 }
 
-Place Code::place_of(size_t at) const {
-  const std::vector<size_t>& starts = whole_.line_starts_;
-  const size_t offset = (*this)[at].offset;
-  const auto next = std::ranges::upper_bound(starts, offset);
-  return {static_cast<uint32_t>(next - starts.begin()), static_cast<uint32_t>(offset - *(next - 1) + 1)};
-}
+Place Code::place_of(size_t at) const { return whole_.lines_->place_of((*this)[at].offset); }
 
 void Code::reject(size_t at, std::string message) const {
   throw Error(Exit::bad_input, {problem_at(file_, place_of(at), std::move(message))});

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ecosystems/tokens.h"
+#include "formats/source_text.h"
 
 namespace ciplan::ecosystems::gradle {
 
@@ -60,8 +61,8 @@ class Code {
   const SourceFile& file_;
   const Code& whole_;  // Itself, unless it is a part.
   std::vector<Token> tokens_;
-  std::vector<size_t> closers_;  // By token: itself, or the bracket that closes it.
-  std::vector<size_t> line_starts_;
+  std::vector<size_t> closers_;       // By token: itself, or the bracket that closes it.
+  std::optional<LineCounter> lines_;  // Only of the whole.
   std::map<std::string_view, std::optional<std::string_view>> constants_;
 };
 

@@ -6,6 +6,7 @@
 #include "ecosystems/document.h"
 #include "ecosystems/python/python.h"
 #include "ecosystems/tokens.h"
+#include "formats/source_text.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -42,7 +43,7 @@ void read_setup_cfg_value(const Tree& tree, const SourceFile& file, Place place,
 class SetupScript {
  public:
   SetupScript(const SourceFile& file, Manifest& manifest)
-      : file_(file), manifest_(manifest), tokens_(tokenize(file.text, python_syntax)) {}
+      : file_(file), manifest_(manifest), lines_(file.text), tokens_(tokenize(file.text, python_syntax)) {}
 
   void read() {
     for (size_t at = 0; at < tokens_.size(); ++at) {
@@ -114,7 +115,7 @@ class SetupScript {
     }
     if (!tokens_[value].is_string()) return;
     manifest_.versions.push_back(
-        {std::string(tokens_[value].text), file_.name, place_of_offset(file_.text, tokens_[keyword].offset)});
+        {std::string(tokens_[value].text), file_.name, lines_.place_of(tokens_[keyword].offset)});
   }
 
   void read_requirements(size_t keyword, Purpose purpose) {
@@ -141,7 +142,7 @@ class SetupScript {
     }
     if (!computed) return;
     note_unread_list(manifest_, purpose,
-                     problem_at(file_, place_of_offset(file_.text, tokens_[keyword].offset),
+                     problem_at(file_, lines_.place_of(tokens_[keyword].offset),
                                 concat(in_quotes(tokens_[keyword].text),
                                        " is computed, so only the names written out here were read")));
   }
@@ -155,7 +156,7 @@ class SetupScript {
       Requirement requirement = pattern;
       requirement.name = normalize_python_name(name);
       requirement.file = file_.name;
-      requirement.place = place_of_offset(file_.text, token.offset);
+      requirement.place = lines_.place_of(token.offset);
       requirement.extras = extras_asked_by(text);
       manifest_.requirements.push_back(std::move(requirement));
     }
@@ -163,6 +164,7 @@ class SetupScript {
 
   const SourceFile& file_;
   Manifest& manifest_;
+  LineCounter lines_;
   std::vector<Token> tokens_;
   std::map<std::string_view, std::vector<size_t>> variables_;  // Where each of their values starts.
   std::set<std::pair<size_t, Purpose>> seen_;

@@ -2,6 +2,7 @@
 #include "ecosystems/document.h"
 #include "ecosystems/services/services.h"
 #include "ecosystems/tokens.h"
+#include "formats/source_text.h"
 #include "support/paths.h"
 
 namespace ciplan::ecosystems {
@@ -46,7 +47,7 @@ std::vector<ModuleSource> read_module_sources(const SourceFile& file) {
   const std::vector<Token> tokens =
       tokenize(file.text, {.quotes_at = line_quotes_at, .line_comment = "#", .has_block_comments = false});
   std::vector<ModuleSource> sources;
-  LineCounter lines(file.text);
+  const LineCounter lines(file.text);
   for (size_t at = 2; at < tokens.size(); ++at) {
     const Token& value = tokens[at];
     if (tokens[at - 2].is("source") && tokens[at - 1].is("=") && value.is_string() && is_relative_path(value.text))
