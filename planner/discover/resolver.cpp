@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "discover/known_files.h"
+#include "ecosystems/computed.h"
 #include "ecosystems/mentions.h"
 #include "support/paths.h"
 
@@ -279,11 +280,9 @@ void Resolver::add_glob(const Lookup& lookup, std::string_view start) {
   }
   std::string glob = join_path(escape_glob(*folder), path_below(written, fixed));
   if (glob.ends_with('/')) glob.pop_back();
-  try {
-    static_cast<void>(Glob(glob + '/'));
-  } catch (const Error&) {
+  if (!ecosystems::is_valid_glob(glob)) {
     if (!is_certain && is_within(origin.root, *folder)) return;
-    glob = join_path(escape_glob(*folder), "*");  // Other tools' patterns are not quite ours.
+    glob = join_path(escape_glob(*folder), "*");
   }
   add(lookup, *folder, Form::files, std::move(glob));
 }

@@ -34,6 +34,7 @@ ciplan_folder(ecosystems
     gradle/settings.cpp
     jvm.cpp
     lockfile.cpp
+    lookup.cpp
     manifest.cpp
     maven/commands.cpp
     maven/maven.cpp

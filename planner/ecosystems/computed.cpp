@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ecosystems/lookup.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -9,8 +10,6 @@ namespace ciplan::ecosystems {
 namespace {
 
 constexpr std::string_view top_mark = "\x01/";  // No path has this byte, and it parts no words.
-
-bool is_in_tree(const Tree& tree, std::string_view path) { return tree.has(path) || tree.has_folder(path); }
 
 // Only `*` and `?` are wildcards in these tools.
 std::string as_our_glob(std::string_view folder, std::string_view pattern) {
@@ -26,15 +25,6 @@ std::string as_our_glob(std::string_view folder, std::string_view pattern) {
     if (segment == "**") glob = "**";
   }
   return join_path(escape_glob(folder), join(segments, "/"));
-}
-
-bool is_valid_glob(const std::string& glob) {
-  try {
-    static_cast<void>(Glob(glob + '/'));
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
 }
 
 // `pattern` is what follows the path, from the first segment with a wildcard.
@@ -83,6 +73,15 @@ bool may_be_same(std::string_view one, std::string_view other) {
   return true;
 }
 
+bool is_valid_glob(const std::string& glob) {
+  try {
+    static_cast<void>(Glob(glob + '/'));
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 std::string from_top(std::string_view directory) { return concat(top_mark, directory, directory.empty() ? "" : "/"); }
 
 std::optional<std::string> follow_path(std::string_view directory, std::string_view written) {
@@ -112,23 +111,6 @@ void add_named_path(const Tree& tree, Manifest& manifest, std::string_view writt
     const std::optional<std::string> path = local_path(start, fixed);
     if (path && is_in_tree(tree, *path)) add_found_path(tree, manifest, *path, pattern, use);
     if (start.empty()) break;
-  }
-}
-
-std::optional<std::string> find_above(const Tree& tree, std::string_view directory, std::string_view name) {
-  for (;; directory = parent_directory(directory)) {
-    if (std::string path = join_path(directory, name); is_in_tree(tree, path)) return path;
-    if (directory.empty()) return std::nullopt;
-  }
-}
-
-void add_settings_above(const Tree& tree, Manifest& manifest, std::string_view name, bool claims) {
-  for (std::string_view directory = manifest.directory;; directory = parent_directory(directory)) {
-    if (std::string path = join_path(directory, name); is_in_tree(tree, path)) {
-      manifest.requirements.push_back(
-          {.name = "", .file = manifest.path, .path = path, .form = Requirement::Form::files, .claims = claims});
-    }
-    if (directory.empty()) return;
   }
 }
 

@@ -15,6 +15,9 @@ bool may_be_same(std::string_view one, std::string_view other);
 // What a variable holds that stands for a directory of the repository. It ends in a slash.
 std::string from_top(std::string_view directory);
 
+// Whether ciplan can read the glob. Other tools' patterns are not quite ours.
+bool is_valid_glob(const std::string& glob);
+
 // Where a path leads that starts with `from_top`, or else in `directory`. Nothing if it leaves the repository.
 std::optional<std::string> follow_path(std::string_view directory, std::string_view written);
 
@@ -22,11 +25,5 @@ std::optional<std::string> follow_path(std::string_view directory, std::string_v
 // after a `*` in any directory above. A path into what another package builds gives an edge. Unless `use` is certain,
 // a folder that holds the package says nothing.
 void add_named_path(const Tree& tree, Manifest& manifest, std::string_view written, Requirement use);
-
-// The nearest file or folder of this name, in the directory or above it.
-std::optional<std::string> find_above(const Tree& tree, std::string_view directory, std::string_view name);
-
-// Adds the requirement on each file or folder of this name above the manifest, where its tools look for settings.
-void add_settings_above(const Tree& tree, Manifest& manifest, std::string_view name, bool claims = false);
 
 }  // namespace ciplan::ecosystems

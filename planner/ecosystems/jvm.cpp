@@ -1,13 +1,13 @@
 #include "ecosystems/jvm.h"
 
-#include "ecosystems/computed.h"
+#include "ecosystems/lookup.h"
 #include "support/text.h"
 
 namespace ciplan::ecosystems {
 
 Tools jvm_tools(const CommandContext& context, const std::string& tool) {
-  const std::optional<std::string> file = find_above(context.tree, context.manifest.directory, ".java-version");
-  const std::string_view version = file && context.tree.has(*file) ? trim(context.tree.read(*file).text) : "";
+  const ListedFile* file = find_file_above(context.tree, context.manifest.directory, ".java-version");
+  const std::string_view version = file != nullptr ? trim(context.tree.read(file->path).text) : "";
   // Installers know no "latest", and old builds fail on the newest Java.
   const bool is_number = !version.empty() && version.find_first_not_of("0123456789.") == std::string_view::npos;
   return {{"java", is_number ? std::string(version.substr(version.starts_with("1.") ? 2 : 0)) : "21"},
@@ -16,7 +16,7 @@ Tools jvm_tools(const CommandContext& context, const std::string& tool) {
 
 std::vector<std::string> wrapper_or(const Tree& tree, std::string_view directory, std::string_view wrapper,
                                     const std::string& program) {
-  const ListedFile* script = tree.find(find_above(tree, directory, wrapper).value_or(""));
+  const ListedFile* script = find_file_above(tree, directory, wrapper);
   if (script == nullptr) return {program};
   const std::string path = path_argument(directory, script->path);
   // One that was committed on Windows is not executable.

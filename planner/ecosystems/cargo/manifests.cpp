@@ -3,6 +3,7 @@
 #include "ecosystems/cargo/cargo.h"
 #include "ecosystems/document.h"
 #include "ecosystems/lockfile.h"
+#include "ecosystems/lookup.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -68,9 +69,9 @@ void read_crate_patches(const Document& document, std::string_view directory, Ma
   redirect(document["replace"]);
 }
 
-// The patches in the settings for one directory, and in the files that those include.
-void read_cargo_settings(const Tree& tree, std::string_view directory, Manifest& manifest) {
-  std::vector<std::string> paths = {join_path(directory, ".cargo/config.toml")};
+// The patches in one .cargo/config.toml, and in the files that it includes.
+void read_cargo_settings(const Tree& tree, const std::string& first, Manifest& manifest) {
+  std::vector<std::string> paths = {first};
   for (size_t next = 0; next < paths.size(); ++next) {
     if (!tree.has(paths[next])) continue;
     const Document settings(tree, paths[next]);
@@ -146,10 +147,8 @@ void read_cargo(const Tree& tree, Manifest& manifest) {
     for (const Value& target : document.list(document[kind])) add_crate_target(target["path"], Purpose::test, manifest);
   }
 
-  for (std::string_view directory = manifest.directory;; directory = parent_directory(directory)) {
-    read_cargo_settings(tree, directory, manifest);
-    if (directory.empty()) break;
-  }
+  for (const std::string& path : find_all_above(tree, manifest.directory, {".cargo/config.toml"}))
+    read_cargo_settings(tree, path, manifest);
   read_crate_patches(document, manifest.directory, manifest);
 }
 

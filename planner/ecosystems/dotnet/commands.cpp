@@ -1,15 +1,13 @@
-#include "ecosystems/computed.h"
 #include "ecosystems/document.h"
 #include "ecosystems/dotnet/dotnet.h"
-#include "support/paths.h"
+#include "ecosystems/lookup.h"
 
 namespace ciplan::ecosystems {
 namespace {
 
 // From the nearest global.json. Empty if it has none.
 std::string global_setting(const CommandContext& context, std::string_view table, std::string_view key) {
-  const ListedFile* file =
-      context.tree.find(find_above(context.tree, context.manifest.directory, "global.json").value_or(""));
+  const ListedFile* file = find_file_above(context.tree, context.manifest.directory, "global.json");
   if (file == nullptr) return "";
   for (const JsonString& setting : *context.tree.parsed(*file, json_strings)) {
     if (setting.table == table && setting.key == key) return setting.text;

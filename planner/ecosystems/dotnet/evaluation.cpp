@@ -4,6 +4,7 @@
 
 #include "ecosystems/computed.h"
 #include "ecosystems/ecosystem.h"
+#include "ecosystems/lookup.h"
 #include "formats/limits.h"
 #include "support/paths.h"
 #include "support/text.h"

@@ -6,6 +6,7 @@
 #include "ecosystems/dotnet/dotnet.h"
 #include "ecosystems/dotnet/evaluation.h"
 #include "ecosystems/dotnet/solution.h"
+#include "ecosystems/lookup.h"
 #include "ecosystems/mentions.h"
 #include "support/paths.h"
 #include "support/text.h"

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "ecosystems/go/go.h"
+#include "ecosystems/lookup.h"
 #include "support/parallel.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -31,14 +32,13 @@ std::string_view go_module_owner(std::string_view name) {
 
 // The directories of those that the nearest go.work lists, by name.
 std::map<std::string, std::string> go_workspace_modules(const Tree& tree, std::string_view directory) {
-  while (!directory.empty() && !tree.has(join_path(directory, "go.work"))) directory = parent_directory(directory);
   std::map<std::string, std::string> modules;
-  const ListedFile* work = tree.find(join_path(directory, "go.work"));
+  const ListedFile* work = find_file_above(tree, directory, "go.work");
   if (work == nullptr) return modules;
   try {
     for (const GoDirective& directive : *tree.parsed(*work, read_go_directives)) {
       if (directive.verb != "use" || directive.words.empty()) continue;
-      if (const auto path = local_path(directory, directive.words[0]))
+      if (const auto path = local_path(parent_directory(work->path), directive.words[0]))
         modules.emplace(go_module_name(tree, *path), *path);
     }
   } catch (const Error&) {
@@ -309,12 +309,10 @@ std::vector<Manifest> split_go_module(const Tree& tree, Manifest& module, const 
 
 std::optional<std::string> go_import_path(const Tree& tree, std::string_view path) {
   if (std::ranges::none_of(tree.below(path), is_go_source, &ListedFile::path)) return std::nullopt;
-  for (std::string_view module = path; !module.empty();) {
-    module = parent_directory(module);
-    if (!tree.has(join_path(module, "go.mod"))) continue;
-    return join_path(go_module_name(tree, module), path_below(path, module));
-  }
-  return std::nullopt;
+  const ListedFile* manifest = path.empty() ? nullptr : find_file_above(tree, parent_directory(path), "go.mod");
+  if (manifest == nullptr) return std::nullopt;
+  const std::string_view module = parent_directory(manifest->path);
+  return join_path(go_module_name(tree, module), path_below(path, module));
 }
 
 }  // namespace ciplan::ecosystems

@@ -1,6 +1,5 @@
 #include "ecosystems/gradle/gradle.h"
 #include "ecosystems/jvm.h"
-#include "support/paths.h"
 #include "support/text.h"
 
 namespace ciplan::ecosystems {

@@ -2,7 +2,6 @@
 // instead run the tests of every dependency again.
 #include <algorithm>
 
-#include "ecosystems/computed.h"
 #include "ecosystems/jvm.h"
 #include "ecosystems/maven/maven.h"
 #include "ecosystems/maven/pom.h"

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "ecosystems/computed.h"
+#include "ecosystems/lookup.h"
 #include "ecosystems/maven/maven.h"
 #include "ecosystems/maven/pom.h"
 #include "support/paths.h"

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "ecosystems/document.h"
+#include "ecosystems/lookup.h"
 #include "ecosystems/npm/npm.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -50,15 +51,12 @@ std::string yarn_for_lockfile(const CommandContext& context) {
 }
 
 std::string node_version(const CommandContext& context) {
-  for (std::string_view directory = context.root().directory;; directory = parent_directory(directory)) {
-    for (const std::string_view name : {".nvmrc", ".node-version"}) {
-      const std::string path = join_path(directory, name);
-      if (!context.tree.has(path)) continue;
-      const std::string_view version = trim(context.tree.read(path).line(1));
-      if (!version.empty() && !version.starts_with('#')) return std::string(version);
-    }
-    if (directory.empty()) return "lts/*";
+  for (const std::string& path : find_all_above(context.tree, context.root().directory, {".nvmrc", ".node-version"})) {
+    if (!context.tree.has(path)) continue;
+    const std::string_view version = trim(context.tree.read(path).line(1));
+    if (!version.empty() && !version.starts_with('#')) return std::string(version);
   }
+  return "lts/*";
 }
 
 }  // namespace

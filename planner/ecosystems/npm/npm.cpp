@@ -1,5 +1,6 @@
 #include "ecosystems/npm/npm.h"
 #include "ecosystems/lockfile.h"
+#include "ecosystems/lookup.h"
 #include "support/paths.h"
 
 namespace ciplan::ecosystems {
@@ -12,10 +13,7 @@ bool is_npm_manifest_name(std::string_view name) {
 bool npm_wants(const Tree& tree, std::string_view path) {
   if (file_name(path) != "package.yaml") return is_npm_manifest_name(file_name(path));
   // Haskell's hpack has a file of the same name.
-  for (std::string_view directory = parent_directory(path);; directory = parent_directory(directory)) {
-    if (tree.has(join_path(directory, "pnpm-workspace.yaml"))) return true;
-    if (directory.empty()) return false;
-  }
+  return find_file_above(tree, parent_directory(path), "pnpm-workspace.yaml") != nullptr;
 }
 
 }  // namespace

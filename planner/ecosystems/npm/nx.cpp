@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "ecosystems/document.h"
+#include "ecosystems/lookup.h"
 #include "ecosystems/mentions.h"
 #include "ecosystems/npm/npm.h"
 #include "support/paths.h"
@@ -13,11 +14,8 @@ bool is_nx_project_file(std::string_view path) { return file_name(path) == "proj
 
 // Other tools have files of that name too.
 std::optional<std::string_view> nx_root_above(const Tree& tree, std::string_view path) {
-  while (!path.empty()) {
-    path = parent_directory(path);
-    if (tree.has(join_path(path, "nx.json"))) return path;
-  }
-  return std::nullopt;
+  const ListedFile* settings = path.empty() ? nullptr : find_file_above(tree, parent_directory(path), "nx.json");
+  return settings == nullptr ? std::nullopt : std::optional(parent_directory(settings->path));
 }
 
 bool nx_wants(const Tree& tree, std::string_view path) {

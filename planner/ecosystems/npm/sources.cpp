@@ -3,7 +3,6 @@
 #include "ecosystems/mentions.h"
 #include "ecosystems/npm/npm.h"
 #include "ecosystems/tokens.h"
-#include "support/paths.h"
 #include "support/text.h"
 
 namespace ciplan::ecosystems {

@@ -1,7 +1,6 @@
 // Each tool's own check stands for its build. Nothing is pushed or deployed.
 #include "ecosystems/document.h"
 #include "ecosystems/services/services.h"
-#include "support/paths.h"
 
 namespace ciplan::ecosystems {
 namespace {

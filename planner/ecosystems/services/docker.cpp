@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "ecosystems/document.h"
+#include "ecosystems/lookup.h"
 #include "ecosystems/mentions.h"
 #include "ecosystems/search.h"
 #include "ecosystems/services/services.h"
@@ -150,7 +151,7 @@ std::string docker_context(const Tree& tree, const std::string& dockerfile) {
     copies_all |= source.target == ".";
     for (std::string_view folder = own;; folder = parent_directory(folder)) {
       const std::optional<std::string> path = local_path(folder, before_wildcard(source.target));
-      const bool is_there = path && (tree.has(*path) || tree.has_folder(*path));
+      const bool is_there = path && is_in_tree(tree, *path);
       if (is_there && folder.size() < context.size()) context = folder;
       if (is_there || folder.empty()) break;
     }
