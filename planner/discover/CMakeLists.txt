@@ -9,7 +9,6 @@ ciplan_folder(discover
     link.cpp
     manifest_files.cpp
     packages.cpp
-    parts.cpp
     projects.cpp
     resolutions.cpp
     resolver.cpp

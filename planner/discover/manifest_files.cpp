@@ -17,7 +17,15 @@ const ListedFile* find_wanted(const Tree& tree, std::string_view directory, decl
   return nullptr;
 }
 
+bool matches_file_or_folder(const Glob& glob, std::string_view path, std::string_view folder) {
+  return glob.matches(path) || glob.matches(folder);
+}
+
 }  // namespace
+
+bool names_manifest(const std::vector<Glob>& globs, std::string_view path, std::string_view folder) {
+  return std::ranges::any_of(globs, [&](const Glob& glob) { return matches_file_or_folder(glob, path, folder); });
+}
 
 ManifestPaths find_manifests(const Tree& tree) {
   ManifestPaths manifests;
@@ -43,8 +51,8 @@ std::vector<ManifestPaths> find_fallbacks(const Tree& tree, const std::optional<
     for (const ListedFile& file : tree.files()) {
       if (!ecosystem.wants_where_free(tree, file.path) || ecosystems::is_installed(file.path)) continue;
       const std::string_view folder = parent_directory(file.path);
-      const auto takes = [&](const Glob& glob) { return glob.matches(file.path) || glob.matches(folder); };
-      if (!where || (std::ranges::any_of(where->included, takes) && std::ranges::none_of(where->excluded, takes)))
+      if (!where ||
+          (names_manifest(where->included, file.path, folder) && !names_manifest(where->excluded, file.path, folder)))
         found.try_emplace({std::string(folder), &ecosystem}, file.path);
     }
   }
@@ -56,10 +64,9 @@ std::set<std::string> narrow_search(const GlobList& where, ManifestPaths& manife
   std::set<std::string> wanted;
   std::erase_if(manifests, [&](const auto& entry) {
     const std::string& folder = entry.first.first;
-    const auto takes = [&](const Glob& glob) { return glob.matches(entry.second) || glob.matches(folder); };
-    if (std::ranges::any_of(where.excluded, takes)) return true;
+    if (names_manifest(where.excluded, entry.second, folder)) return true;
     for (const Glob& glob : where.included) {
-      if (!takes(glob)) continue;
+      if (!matches_file_or_folder(glob, entry.second, folder)) continue;
       for (std::string_view above = folder; wanted.emplace(above).second;) above = parent_directory(above);
       if (!glob.pattern().ends_with('/') && glob.pattern().find("**") == std::string::npos) spelt_out.insert(folder);
     }

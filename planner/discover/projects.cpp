@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "discover/manifest_files.h"
-#include "discover/parts.h"
 #include "ecosystems/lockfile.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -40,6 +39,40 @@ Suspicion suspicion_of(std::string_view directory) {
       suspicion = std::max(suspicion, is_last ? Suspicion::last_name : Suspicion::tests);
   }
   return suspicion;
+}
+
+bool is_excluded_part(const SurveyOptions& options, const Manifest& part) {
+  const std::string manifest = join_path(part.directory, file_name(part.path));
+  return options.where && names_manifest(options.where->excluded, manifest, part.directory);
+}
+
+// Adds the packages into which an ecosystem splits a project, as Go does a module. Each is installed as the project is.
+void add_parts(const Tree& tree, const SurveyOptions& options, std::vector<Project>& projects) {
+  // What a map says of a package is meant for all the code below its root.
+  ecosystems::Folders undivided(options.roots.begin(), options.roots.end());
+  for (size_t index = 0, wholes = projects.size(); index < wholes; ++index) {
+    Manifest& manifest = projects[index].manifest;
+    if (manifest.ecosystem->split == nullptr) continue;
+    if (options.names.contains(manifest.short_name) || options.names.contains(manifest.directory))
+      undivided.insert(manifest.directory);
+    // The names of its parts are then unknown.
+    manifest.hides_name |= !manifest.errors.empty();
+    std::vector<Manifest> parts = manifest.ecosystem->split(tree, manifest, undivided);
+    if (manifest.is_divided) projects[index].is_package = manifest.is_package;
+    for (Manifest& part : parts) {
+      if (is_excluded_part(options, part)) continue;
+      const Project& whole = projects[index];
+      projects.push_back({std::move(part), true, whole.workspace, whole.installer, whole.is_locked, index});
+    }
+  }
+}
+
+ecosystems::Folders roots_of_packages(const std::vector<Project>& projects) {
+  ecosystems::Folders roots;
+  for (const Project& project : projects) {
+    if (project.is_package) roots.insert(project.manifest.directory);
+  }
+  return roots;
 }
 
 class ProjectFinder {
@@ -90,10 +123,10 @@ class ProjectFinder {
   }
 
   // Whether an outer build has it as a part: one of the same tool, or a package that drives such builds.
-  bool is_part_of_outer_build(const ProjectKey& key, const std::set<std::string>& package_roots) {
+  bool is_part_of_outer_build(const ProjectKey& key, const ecosystems::Folders& package_roots) {
     const Manifest& manifest = peek(key);
     for (std::string_view above = key.first; !above.empty();) {
-      if (manifest.may_be_inner_build && package_roots.contains(std::string(above))) return true;
+      if (manifest.may_be_inner_build && package_roots.contains(above)) return true;
       above = parent_directory(above);
       const auto outer = kept_.find({std::string(above), key.second});
       if (outer != kept_.end() && projects_[outer->second].manifest.tool == manifest.tool) return true;
@@ -102,10 +135,7 @@ class ProjectFinder {
   }
 
   void keep_opaque_builds() {
-    std::set<std::string> package_roots;
-    for (const Project& project : projects_) {
-      if (project.is_package) package_roots.insert(project.manifest.directory);
-    }
+    const ecosystems::Folders package_roots = roots_of_packages(projects_);
     const size_t first = projects_.size();
     for (const auto& [key, path] : manifests_) {
       if (!key.second->is_opaque || kept_.contains(key)) continue;
@@ -133,10 +163,7 @@ class ProjectFinder {
   }
 
   void keep_fallbacks() {
-    ecosystems::Folders package_roots;
-    for (const Project& project : projects_) {
-      if (project.is_package) package_roots.insert(project.manifest.directory);
-    }
+    ecosystems::Folders package_roots = roots_of_packages(projects_);
     size_t settled = projects_.size();
     for (const ManifestPaths& found : fallbacks_) {
       for (const auto& [key, path] : found) {
