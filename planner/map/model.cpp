@@ -25,6 +25,14 @@ Rows Map::rows_before_split(const Matrix& matrix) const {
   return all;
 }
 
+std::vector<std::string> Map::roots() const {
+  std::vector<std::string> all;
+  for (const Unit& unit : units) {
+    if (unit.root) all.push_back(*unit.root);
+  }
+  return all;
+}
+
 bool Map::samples_on(Event event) const {
   return std::ranges::any_of(matrices, [&](const Matrix& matrix) { return matrix.is_sampled_on(event); });
 }

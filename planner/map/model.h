@@ -347,6 +347,9 @@ struct Map {
   [[nodiscard]] Rows rows_before_split(const Matrix& matrix) const;
   [[nodiscard]] bool samples_on(Event event) const;
 
+  // Of all the units that have one. Lines may share a root, which then comes several times.
+  [[nodiscard]] std::vector<std::string> roots() const;
+
   // The lines that are not retired and whose `where` takes the row.
   [[nodiscard]] std::vector<LineId> lines_fitting(RowId row) const;
 };

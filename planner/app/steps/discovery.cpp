@@ -41,11 +41,7 @@ void add_workspaces(Map& map, const Tree& tree) {
     run::assign_workspaces(map, tree, map.discovered->survey);
     return;
   }
-  discover::SurveyOptions options;
-  for (const Unit& unit : map.units) {
-    if (unit.root) options.roots.push_back(*unit.root);
-  }
-  run::assign_workspaces(map, tree, discover::find_projects(tree, options));
+  run::assign_workspaces(map, tree, discover::find_projects(tree, {.roots = map.roots()}));
   throw_failures(tree);
 }
 

@@ -52,11 +52,7 @@ std::vector<std::string> roots_written(const Value& package) {
 
 std::shared_ptr<const discover::Discovered> discovered_for(const Map& map, const Tree& tree) {
   if (map.discovered && map.discovered->has_read_manifests) return map.discovered;
-  discover::Request request;
-  for (const Unit& unit : map.units) {
-    if (unit.root) request.roots.push_back(*unit.root);
-  }
-  return std::make_shared<const discover::Discovered>(discover_in(tree, request));
+  return std::make_shared<const discover::Discovered>(discover::discover_in(tree, {.roots = map.roots()}));
 }
 
 void read_discover_request(Reader& reader, MapSpec& spec) {
