@@ -31,10 +31,7 @@ struct Additions {
 };
 
 std::string package_lines(const Map& map, const Package& package, const Additions& additions) {
-  std::string text = concat("  ", yaml_string(package.name), ":\n");
-  const std::optional<std::string>& root = map.units[package.units.front()].root;
-  if (root && map.document["packages"].find(package.name) == nullptr)
-    text += concat("    root: ", yaml_string(shown_root(*root)), '\n');
+  std::string text = package_entry_start(map, package.name, map.units[package.units.front()].root);
   if (!additions.source.empty()) text += concat("    extra_paths: ", glob_list(additions.source), '\n');
   if (!additions.by_task.empty()) text += "    tasks:\n";
   for (const auto& [task, paths] : additions.by_task)
@@ -81,6 +78,12 @@ void ReadJudge::judge(const std::string& reader, const std::vector<TaskId>& task
     if (findings_.empty() || findings_.back().reader != reader) findings_.push_back({reader, tasks.front(), {}});
     findings_.back().paths.insert(path);
   }
+}
+
+std::string package_entry_start(const Map& map, const std::string& name, const std::optional<std::string>& root) {
+  const bool needs_root = root && map.document["packages"].find(name) == nullptr;
+  return concat("  ", yaml_string(name), ":\n",
+                needs_root ? concat("    root: ", yaml_string(shown_root(*root)), '\n') : "");
 }
 
 std::string lines_to_add(const Map& map, const Findings& findings) {

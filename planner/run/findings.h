@@ -41,6 +41,9 @@ class ReadJudge {
   Findings findings_;
 };
 
+// The first lines of an entry to merge into the map's `packages`: the name, and the root unless the map has that entry.
+std::string package_entry_start(const Map& map, const std::string& name, const std::optional<std::string>& root);
+
 // YAML to merge into the map, after which each of the files selects its task.
 std::string lines_to_add(const Map& map, const Findings& findings);
 

@@ -6,6 +6,7 @@
 
 #include "embedded.h"
 #include "formats/yaml.h"
+#include "run/findings.h"
 #include "support/text.h"
 
 namespace ciplan {
@@ -74,34 +75,32 @@ MissingCommands find_missing_commands(const Map& map, const run::Schedule& sched
   MissingCommands missing;
   std::map<std::string, std::set<std::string>> tasks_by_entry;
   std::string repo_tasks;
-  const auto entry_of = [&](const std::string& name, const std::optional<std::string>& root) {
-    const bool needs_root = root && map.document["packages"].find(name) == nullptr;
-    return concat("#   ", yaml_string(name), ":\n",
-                  needs_root ? concat("#     root: ", yaml_string(shown_root(*root)), '\n') : "");
-  };
   for (const run::Step& step : schedule.steps) {
     if (step.unknown.empty()) continue;
     const run::Item& item = schedule.items[step.items.front()];
     missing.failures.push_back(concat(item.name, ": ", step.unknown));
     if (!item.task) {
       const std::string name = item.workspace.value_or("").empty() ? "top" : item.workspace.value_or("");
-      tasks_by_entry[entry_of(name, item.workspace)].insert(item.is_test ? "test" : "build");
+      tasks_by_entry[run::package_entry_start(map, name, item.workspace)].insert(item.is_test ? "test" : "build");
     } else if (map.is_repo_task(*item.task)) {
-      repo_tasks += concat("#   ", yaml_string(item.name), ": {command: \"\"}\n");
+      repo_tasks += concat("  ", yaml_string(item.name), ": {command: \"\"}\n");
     } else {
-      tasks_by_entry[entry_of(map.package_of(*item.task).name, map.unit_of(*item.task).root)].insert(
-          map.tasks[*item.task].name);
+      tasks_by_entry[run::package_entry_start(map, map.package_of(*item.task).name, map.unit_of(*item.task).root)]
+          .insert(map.tasks[*item.task].name);
     }
   }
   if (missing.failures.empty()) return missing;
+  std::string yaml = tasks_by_entry.empty() ? "" : "packages:\n";
+  for (const auto& [entry, tasks] : tasks_by_entry) {
+    yaml += entry + "    tasks:\n";
+    for (const std::string& task : tasks) yaml += concat("      ", yaml_string(task), ": {command: \"\"}\n");
+  }
+  if (!repo_tasks.empty()) yaml += "repo_tasks:\n" + repo_tasks;
   missing.lines =
       "\n# 'ciplan run' knows no command for these tasks, and fails on them. Fill in each, or write 'test: false'.\n";
-  if (!tasks_by_entry.empty()) missing.lines += "# packages:\n";
-  for (const auto& [entry, tasks] : tasks_by_entry) {
-    missing.lines += entry + "#     tasks:\n";
-    for (const std::string& task : tasks) missing.lines += concat("#       ", yaml_string(task), ": {command: \"\"}\n");
+  for (const std::string_view line : split(yaml, '\n')) {
+    if (!line.empty()) missing.lines += concat("# ", line, '\n');
   }
-  if (!repo_tasks.empty()) missing.lines += "# repo_tasks:\n" + repo_tasks;
   return missing;
 }
 
