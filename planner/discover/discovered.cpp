@@ -9,6 +9,10 @@ namespace ciplan::discover {
 
 std::string Evidence::text() const { return place.line == 0 ? file : concat(file, ':', place.line); }
 
+std::string Use::User::text() const {
+  return evidence.text() + (is_shared ? " gives it to the workspace" : " uses it");
+}
+
 std::optional<size_t> Discovered::package_at(std::string_view root) const {
   const auto found = std::ranges::lower_bound(packages, root, std::less<>(), &Package::root);
   if (found == packages.end() || found->root != root) return std::nullopt;

@@ -2,6 +2,7 @@
 // A package is named by its index in `Discovered::packages`.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <optional>
@@ -17,6 +18,9 @@ struct LockedVersions;
 }
 
 namespace ciplan::discover {
+
+// These words have a meaning of their own in a map, so nothing in it can be named by them.
+constexpr std::array<std::string_view, 5> reserved_names = {"deps", "build_deps", "dependents", "all", "none"};
 
 // The file, and the place in it, that says so.
 struct Evidence {
@@ -57,6 +61,9 @@ struct Use {
     bool takes_tests;  // If not, it passes over the files that are some package's tests.
     bool is_shared;    // It comes from the package's workspace, and not from its own files.
     Evidence evidence;
+
+    // "web/app.ts:3 uses it"
+    [[nodiscard]] std::string text() const;
   };
 
   std::string path;     // It holds all the files. "" is the top.

@@ -206,7 +206,7 @@ class Linker {
       if (!holder.empty() || is_within(path, "src")) add_if_new(index, requirement, holders);
       if (holder == path) return;
       const std::string_view below = path_below(path, holder);
-      if (is_test_file(*manifest.ecosystem, below) || is_test_file(*manifest.ecosystem, concat(below, "/any"))) {
+      if (is_test_file(*manifest.ecosystem, below) || is_test_folder(*manifest.ecosystem, below)) {
         for (const size_t other : holders) uses_tests_of_[other].emplace(index, requirement);
       } else if (!holder.empty() && !tree_.has(path)) {
         return;  // The edge covers a folder of plain code.

@@ -70,7 +70,7 @@ void name_all_packages(Discovered& found) {
       (first.manifest.ecosystem->is_opaque ? opaque : declared).push_back(&package);
     }
   }
-  std::set<std::string> taken = {"deps", "build_deps", "dependents", "all", "none"};
+  std::set<std::string> taken(reserved_names.begin(), reserved_names.end());
   name_packages(declared, found.survey, taken);
   name_packages(opaque, found.survey, taken);
   name_packages(implied, found.survey, taken);
@@ -158,9 +158,7 @@ void add_edge_from_outer_package(Discovered& found, size_t index) {
            (found.survey.projects[at].workspace || ecosystem->keeps_nested_apart);
   });
   const std::string_view below = path_below(inner.root, package.root);
-  const auto is_among_tests = [&](size_t at) {
-    return is_test_file(*manifest_of(at).ecosystem, concat(below, "/any"));
-  };
+  const auto is_among_tests = [&](size_t at) { return is_test_folder(*manifest_of(at).ecosystem, below); };
   const bool needs_outer = std::ranges::binary_search(inner.depends, *outer, {}, &Edge::on);
   if (!kept_apart && !needs_outer && !is_within(below, "docs")) {
     package.depends.insert(place, {index, Purpose::build, {first.path}, "it lies inside this package"});

@@ -129,7 +129,7 @@ void Resolver::add_import(const Lookup& lookup, const Scope& scope, std::string_
         add(lookup, path, Form::package);
         // Only a deep import of tests or prose says more than that edge.
         const bool says_more =
-            !rest.empty() && (is_test_file(*ecosystem, concat(rest, "/any")) ||
+            !rest.empty() && (is_test_folder(*ecosystem, rest) ||
                               is_test_file(*ecosystem, concat(rest, ecosystem->source_suffixes[0])) ||
                               may_be_prose(join_path(path, rest), path));
         if (says_more) add_code(lookup, join_path(path, rest));
@@ -179,7 +179,7 @@ bool Resolver::is_plain_own(const Lookup& lookup, const std::string& path, bool 
   if (!may_promote_tests) return true;
   const Ecosystem& ecosystem = *projects_[origin.project].manifest.ecosystem;
   const std::string_view below = path_below(path, origin.root);
-  return !is_folder && !is_test_file(ecosystem, below) && !is_test_file(ecosystem, concat(below, "/any")) &&
+  return !is_folder && !is_test_file(ecosystem, below) && !is_test_folder(ecosystem, below) &&
          !is_test_file(ecosystem, concat(below, ecosystem.source_suffixes[0]));
 }
 
@@ -195,7 +195,7 @@ void Resolver::add_code(const Lookup& lookup, const std::string& written) {
   // A helper in a folder of tests probably leans on the rest of that folder.
   const Ecosystem& ecosystem = *projects_[origin.project].manifest.ecosystem;
   for (std::string_view folder = parent_directory(*path);
-       holder && folder.size() > holder->size() && is_test_file(ecosystem, concat(path_below(folder, *holder), "/any"));
+       holder && folder.size() > holder->size() && is_test_folder(ecosystem, path_below(folder, *holder));
        folder = parent_directory(*path)) {
     path->resize(folder.size());
   }

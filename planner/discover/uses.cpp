@@ -117,7 +117,7 @@ class UseCollector {
       // What it offers from a folder of tests probably leans on the rest of that folder.
       const std::string_view below = path_below(entry, manifest.directory);
       const std::string_view first = below.substr(0, below.find('/'));
-      const bool in_tests = first != below && is_test_file(*manifest.ecosystem, concat(first, "/any"));
+      const bool in_tests = first != below && is_test_folder(*manifest.ecosystem, first);
       if (!in_tests && !is_test_file(*manifest.ecosystem, below) && !may_be_prose(entry, manifest.directory)) continue;
       Use::User user = user_for(index, FileClass::source);
       user.takes_tests = true;

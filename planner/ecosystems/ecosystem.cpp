@@ -12,6 +12,7 @@
 #include "ecosystems/python/python.h"
 #include "ecosystems/services/services.h"
 #include "support/paths.h"
+#include "support/text.h"
 
 namespace ciplan::ecosystems {
 
@@ -39,6 +40,10 @@ bool is_test_file(const Ecosystem& ecosystem, std::string_view below_root) {
     return lists;
   }();
   return tests.at(&ecosystem).matches(below_root);
+}
+
+bool is_test_folder(const Ecosystem& ecosystem, std::string_view below_root) {
+  return is_test_file(ecosystem, concat(below_root, "/any"));
 }
 
 bool is_read_with_manifest(std::string_view name) {

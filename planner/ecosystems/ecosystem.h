@@ -108,7 +108,11 @@ const std::vector<Ecosystem>& all_ecosystems();
 // The one that stands for any folder whose build is not read.
 const Ecosystem& unread_ecosystem();
 
+// Whether the default rules take a file, or all that lies in a folder, for tests. The path starts at a package's root.
 bool is_test_file(const Ecosystem& ecosystem, std::string_view below_root);
+bool is_test_folder(const Ecosystem& ecosystem, std::string_view below_root);
+
+// Whether some ecosystem reads a file of this name as a manifest or a lockfile.
 bool is_read_with_manifest(std::string_view name);
 
 // Whether the path lies in a folder where a package manager keeps copies of others' packages.

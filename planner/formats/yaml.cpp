@@ -323,6 +323,8 @@ Value parse_yaml(const SourceFile& file, std::vector<Problem>* mistakes) {
   return document;
 }
 
+std::string yaml_single_quoted(std::string_view text) { return concat('\'', replace_all(text, "'", "''"), '\''); }
+
 std::string yaml_string(std::string_view text) {
   static const Glob other_type("{,null,true,false,yes,no,on,off,y,n,.inf,.nan,[0-9-]*,.[0-9._]*}", GlobKind::text);
   const bool simple = std::ranges::all_of(text, [](char byte) {

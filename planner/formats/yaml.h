@@ -22,4 +22,7 @@ std::vector<Value> parse_generated_yaml(const SourceFile& file);
 // Plain where every YAML reader takes it for this very string, and otherwise quoted.
 std::string yaml_string(std::string_view text);
 
+// Between single quotes, where a glob's backslashes need no escape.
+std::string yaml_single_quoted(std::string_view text);
+
 }  // namespace ciplan

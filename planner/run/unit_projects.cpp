@@ -128,7 +128,7 @@ bool UnitProjects::is_test_fixture(size_t index) const {
   if (required_.contains(index)) return false;
   for (std::string_view outer = parent_directory(manifest.directory); !outer.empty(); outer = parent_directory(outer)) {
     if (roots_.at(manifest.ecosystem).contains(outer) &&
-        is_test_file(*manifest.ecosystem, concat(path_below(manifest.directory, outer), "/any")))
+        is_test_folder(*manifest.ecosystem, path_below(manifest.directory, outer)))
       return true;
   }
   return false;

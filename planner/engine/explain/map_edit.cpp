@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "formats/yaml.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -20,8 +21,6 @@ std::string_view top_folder(std::string_view path) {
   const size_t slash = path.find('/');
   return slash == std::string_view::npos ? std::string_view() : path.substr(0, slash);
 }
-
-std::string single_quoted(std::string_view text) { return concat('\'', replace_all(text, "'", "''"), '\''); }
 
 std::optional<MapEdit> rule_for_source(std::string_view below_root, bool takes_tests) {
   const std::string_view folder = top_folder(below_root);
@@ -151,8 +150,8 @@ std::vector<std::string> edit_lines(const Map& map, const MapEdit& edit) {
     if (has_only_default_rule(map)) lines.emplace_back("- {inside: [test/, tests/], as: tests}");
   }
   constexpr std::array<std::string_view, 2> effects = {"run: none", "as: tests"};
-  lines.push_back(concat("- {", edit.key, ": ", single_quoted(edit.subject),
-                         edit.package.empty() ? "" : ", packages: " + single_quoted(edit.package),
+  lines.push_back(concat("- {", edit.key, ": ", yaml_single_quoted(edit.subject),
+                         edit.package.empty() ? "" : ", packages: " + yaml_single_quoted(edit.package),
                          edit.subject == prose_glob ? ", skip_symlinks: true, " : ", ",
                          effects.at(static_cast<size_t>(edit.purpose)), '}'));
   return lines;

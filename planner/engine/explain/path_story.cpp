@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/yaml.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -71,7 +72,7 @@ Step rule_step(const Map& map, std::string_view path, const Verdict& verdict) {
       cause = "discovery reads it, and there is no base to compare it with";
       break;
     case Verdict::Kind::use:
-      cause = verdict.user->evidence.text() + (verdict.user->is_shared ? " gives it to the workspace" : " uses it");
+      cause = verdict.user->text();
       break;
     case Verdict::Kind::consequence:
       cause = verdict.cause;
@@ -92,8 +93,6 @@ Step claim_of(const Map& map, std::string_view path, const Verdict& verdict) {
   if (!is_below_root(unit, path)) return {Step::Kind::owner, ", which has files below it", package.place};
   return {Step::Kind::owner, concat(", by the root ", shown_root(*unit.root)), unit.root_place};
 }
-
-std::string yaml_glob(std::string_view path) { return concat('\'', replace_all(escape_glob(path), "'", "''"), '\''); }
 
 }  // namespace
 
@@ -154,16 +153,11 @@ Steps verdict_steps(const Map& map, const ChangedPath& changed, const std::vecto
   return steps;
 }
 
-Place place_of(const Map& map, const Verdict& verdict) {
-  if (verdict.rule) return map.rules[*verdict.rule].place;
-  return verdict.kind == Verdict::Kind::unowned ? map.unowned_place : Place();
-}
-
 Steps forcing_advice(const Map& map, const std::string& path, const Verdict& verdict) {
   if (verdict.effect->kind != Effect::Kind::all || verdict.kind == Verdict::Kind::own_file ||
       verdict.kind == Verdict::Kind::consequence)
     return {};
-  const std::string glob = yaml_glob(path);
+  const std::string glob = yaml_single_quoted(escape_glob(path));
   const std::string rule = concat("- {match: ", glob, ", run: none}");
   if (verdict.rule) {
     return {{Step::Kind::advice, "to run less, list the tasks that it affects, or none, in an earlier rule",

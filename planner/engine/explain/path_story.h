@@ -33,9 +33,6 @@ Steps file_steps(const ChangedPath& changed);
 // The owners and the rules. Owners that are classified alike share a step.
 Steps verdict_steps(const Map& map, const ChangedPath& changed, const std::vector<Verdict>& verdicts);
 
-// The rule, `unowned`, or nowhere.
-Place place_of(const Map& map, const Verdict& verdict);
-
 // How to keep the path from running everything. Empty if the verdict does not.
 Steps forcing_advice(const Map& map, const std::string& path, const Verdict& verdict);
 

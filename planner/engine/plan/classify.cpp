@@ -19,6 +19,11 @@
 
 namespace ciplan {
 
+Place place_of(const Map& map, const Verdict& verdict) {
+  if (verdict.rule) return map.rules[*verdict.rule].place;
+  return verdict.kind == Verdict::Kind::unowned ? map.unowned_place : Place();
+}
+
 bool may_match(const GlobList& globs, std::string_view path, FileMode mode) {
   if (globs.matches(path)) return true;
   if (mode == FileMode::submodule) return globs.may_match_below(path);

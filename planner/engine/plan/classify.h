@@ -44,6 +44,9 @@ inline bool is_for_changed_task(const Map& map, const Verdict& verdict) {
   return verdict.effect->kind == Effect::Kind::tasks && !verdict.rule && verdict.effect != &map.unowned;
 }
 
+// Where the map says so: at the rule, at `unowned`, or nowhere (line 0).
+Place place_of(const Map& map, const Verdict& verdict);
+
 // Whether the globs match the path, or could match a file that it stands for.
 bool may_match(const GlobList& globs, std::string_view path, FileMode mode);
 

@@ -100,10 +100,7 @@ class ChangeSelector {
   }
 
   [[nodiscard]] Reason reason_from(const Cause& cause, Reason::Kind kind, std::string text) const {
-    Reason reason{kind, std::move(text), cause.changed->path, cause.changed->through};
-    if (cause.verdict.rule) reason.rule = map_.rules[*cause.verdict.rule].place;
-    if (cause.verdict.kind == Verdict::Kind::unowned) reason.rule = map_.unowned_place;
-    return reason;
+    return {kind, std::move(text), cause.changed->path, cause.changed->through, place_of(map_, cause.verdict)};
   }
 
   static std::string what_changed(const Cause& cause) {
@@ -113,8 +110,7 @@ class ChangeSelector {
       return concat(changed.path, " is behind a link, and changed with ", changed.through);
     if (!changed.through.empty()) return concat(changed.path, " is a link to ", changed.through, ", which changed");
     if (const discover::Use::User* user = cause.verdict.user)
-      return concat(changed.path, " changed, and ", user->evidence.text(),
-                    user->is_shared ? " gives it to the workspace" : " uses it");
+      return concat(changed.path, " changed, and ", user->text());
     return concat(changed.path, " changed");
   }
 

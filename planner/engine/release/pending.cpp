@@ -72,9 +72,7 @@ void take_next_release(const Map& map, const TagOutcome& outcome, Releasable& re
     return;
   }
   releasable.why_no_next = outcome.why_not;
-  releasable.why_no_next->message =
-      concat(releasable.line ? map.units[releasable.units.front()].name : map.packages[releasable.package].name,
-             " has no next version: ", outcome.why_not.message);
+  releasable.why_no_next->message = concat(name_of(map, releasable), " has no next version: ", outcome.why_not.message);
 }
 
 // What the package at a root bundles or links, with all that those need in turn.
@@ -96,6 +94,10 @@ std::set<size_t> packages_copied_into(const discover::Discovered& found, const s
 }
 
 }  // namespace
+
+const std::string& name_of(const Map& map, const Releasable& releasable) {
+  return releasable.line ? map.units[releasable.units.front()].name : map.packages[releasable.package].name;
+}
 
 std::vector<Releasable> find_releasables(const Map& map, const std::vector<std::string>& tags) {
   std::vector<Releasable> releasables;

@@ -26,6 +26,9 @@ struct Releasable {
   std::shared_ptr<const std::vector<Release>> all_of_next = {};  // All that its tag releases. Null without `next`.
 };
 
+// "core@cu12", or the package's name if it is not released by line.
+const std::string& name_of(const Map& map, const Releasable& releasable);
+
 // Why something is waiting.
 struct ReleaseCause {
   enum class Kind : uint8_t {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "discover/discovered.h"
 #include "map/limits.h"
 #include "map/selector.h"
 #include "support/paths.h"
@@ -143,12 +144,11 @@ Fields Reader::fields(const Value& value) {
 
 bool Reader::check_name(std::string_view name, Place place, std::string_view what) {
   const std::string_view forbidden = what == "package" ? ":*?[]{}!, " : ":*?[]{}!, @/";
-  const Words reserved = {"deps", "build_deps", "dependents", "all", "none"};
   if (name.empty() || name.size() > 255 || name.find_first_of(forbidden) != std::string_view::npos ||
       printable(name) != name) {
     report(place, concat(in_quotes(name), " cannot be the name of a ", what),
            concat("a name has 1 to 255 bytes, no blanks and none of ", replace_all(forbidden, " ", "")));
-  } else if (std::ranges::find(reserved, name) != reserved.end()) {
+  } else if (std::ranges::count(discover::reserved_names, name) != 0) {
     report(place, concat(in_quotes(name), " is a reserved word"), concat("give the ", what, " another name"));
   } else {
     return true;

@@ -26,12 +26,9 @@ std::vector<Phrase> pending_row(const Map& map, const PendingRelease& pending) {
 
 // Those that the table does not make plain.
 void add_causes(TextPage& page, const Map& map, const PendingRelease& pending) {
-  const Releasable& what = pending.what;
   for (const ReleaseCause& cause : pending.causes) {
     if (cause.kind == ReleaseCause::Kind::source || cause.kind == ReleaseCause::Kind::unreleased) continue;
-    page.line(
-        concat(what.line ? map.units[what.units.front()].name : map.packages[what.package].name, ": ", cause.text),
-        Tone::plain, 0);
+    page.line(concat(name_of(map, pending.what), ": ", cause.text), Tone::plain, 0);
   }
 }
 
