@@ -3,7 +3,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "report/json/release_json.h"
-#include "report/terminal/drift_text.h"
+#include "report/terminal/release_text.h"
 
 namespace ciplan::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "report/json/release_json.h"
-#include "report/terminal/lines_text.h"
+#include "report/terminal/release_text.h"
 
 namespace ciplan::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "cli/options.h"
 #include "report/json/plan_json.h"
 #include "report/json/release_json.h"
-#include "report/terminal/pending_text.h"
+#include "report/terminal/release_text.h"
 
 namespace ciplan::cli {
 namespace {

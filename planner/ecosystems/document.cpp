@@ -22,6 +22,16 @@ ParsedFile parse_by_name(const SourceFile& file) {
   return {file, file.name.ends_with(".yaml") || file.name.ends_with(".yml") ? parse_yaml(file) : parse_toml(file)};
 }
 
+void hash_value(Sha256& hash, const Value& value, std::vector<std::string_view>& keys, const ValueFilter& leave_out) {
+  hash.number(static_cast<uint32_t>(value.kind)).text(value.text);
+  for (const Value& item : value.items) {
+    keys.emplace_back(item.key);
+    if (!leave_out || !leave_out(keys, item)) hash_value(hash.number(1).text(item.key), item, keys, leave_out);
+    keys.pop_back();
+  }
+  hash.number(0);
+}
+
 }  // namespace
 
 Document::Document(const Tree& tree, std::string_view path) : parsed_(tree.parsed(path, parse_by_name)) {
@@ -81,6 +91,19 @@ void Document::read_patterns(const Value& patterns, std::string_view directory, 
       reject(item, concat("the pattern ", in_quotes(pattern), " cannot be read"), error.problems().front().hint);
     }
   }
+}
+
+Digest digest_value(const Value& value, const ValueFilter& leave_out) {
+  Sha256 hash;
+  std::vector<std::string_view> keys;
+  hash_value(hash, value, keys, leave_out);
+  return hash.digest();
+}
+
+ValueFilter without_keys(std::vector<std::string_view> keys) {
+  return [keys = std::move(keys)](const std::vector<std::string_view>& at, const Value& /*value*/) {
+    return at.size() == 1 && std::ranges::find(keys, at[0]) != keys.end();
+  };
 }
 
 std::vector<JsonString> json_strings(const SourceFile& file) {

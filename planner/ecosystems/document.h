@@ -2,12 +2,14 @@
 // since passing over it could lose a dependency.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "ecosystems/manifest.h"
 #include "formats/value.h"
+#include "support/sha256.h"
 #include "support/tree.h"
 
 namespace ciplan::ecosystems {
@@ -39,6 +41,15 @@ class Document {
 
   std::shared_ptr<const ParsedFile> parsed_;
 };
+
+// Whether to leave a value out, by the keys that lead to it.
+using ValueFilter = std::function<bool(const std::vector<std::string_view>& keys, const Value& value)>;
+
+// Of what a parsed value says. Comments and layout play no part.
+Digest digest_value(const Value& value, const ValueFilter& leave_out = {});
+
+// Leaves out these keys of the outermost table.
+ValueFilter without_keys(std::vector<std::string_view> keys);
 
 // A string that is a value, or an item of a list that is one.
 struct JsonString {

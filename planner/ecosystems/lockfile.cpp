@@ -8,14 +8,13 @@
 namespace ciplan::ecosystems {
 namespace {
 
-void hash_value(Sha256& hash, const Value& value, std::vector<std::string_view>& keys, const ValueFilter& leave_out) {
-  hash.number(static_cast<uint32_t>(value.kind)).text(value.text);
-  for (const Value& item : value.items) {
-    keys.emplace_back(item.key);
-    if (!leave_out || !leave_out(keys, item)) hash_value(hash.number(1).text(item.key), item, keys, leave_out);
-    keys.pop_back();
+// The format of a file of this name, or null.
+const LockfileFormat* find_lockfile_format(std::string_view path) {
+  for (const Ecosystem& ecosystem : all_ecosystems()) {
+    const auto found = std::ranges::find(ecosystem.lockfiles, file_name(path), &LockfileFormat::name);
+    if (found != ecosystem.lockfiles.end()) return &*found;
   }
-  hash.number(0);
+  return nullptr;
 }
 
 }  // namespace
@@ -23,14 +22,6 @@ void hash_value(Sha256& hash, const Value& value, std::vector<std::string_view>&
 uint32_t Lockfile::add(Entry entry) {
   entries.push_back(std::move(entry));
   return static_cast<uint32_t>(entries.size() - 1);
-}
-
-const LockfileFormat* find_lockfile_format(std::string_view path) {
-  for (const Ecosystem& ecosystem : all_ecosystems()) {
-    const auto found = std::ranges::find(ecosystem.lockfiles, file_name(path), &LockfileFormat::name);
-    if (found != ecosystem.lockfiles.end()) return &*found;
-  }
-  return nullptr;
 }
 
 std::vector<std::string> lockfiles_beside(const Tree& tree, const Manifest& manifest) {
@@ -55,19 +46,6 @@ std::optional<Lockfile> read_lockfile(const SourceFile& file) {
 
 const std::string& member_key(const Lockfile& lockfile, const Manifest& manifest) {
   return lockfile.by_name ? manifest.name : manifest.directory;
-}
-
-Digest digest_value(const Value& value, const ValueFilter& leave_out) {
-  Sha256 hash;
-  std::vector<std::string_view> keys;
-  hash_value(hash, value, keys, leave_out);
-  return hash.digest();
-}
-
-ValueFilter without_keys(std::vector<std::string_view> keys) {
-  return [keys = std::move(keys)](const std::vector<std::string_view>& at, const Value& /*value*/) {
-    return at.size() == 1 && std::ranges::find(keys, at[0]) != keys.end();
-  };
 }
 
 void expect_in_lockfile(bool holds) {

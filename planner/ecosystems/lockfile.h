@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -46,9 +45,6 @@ struct Lockfile {
   uint32_t add(Entry entry);
 };
 
-// The format of a file of this name, or null.
-const LockfileFormat* find_lockfile_format(std::string_view path);
-
 // The lockfiles beside a manifest. There are several while a project changes its tool.
 std::vector<std::string> lockfiles_beside(const Tree& tree, const Manifest& manifest);
 
@@ -58,18 +54,7 @@ std::optional<Lockfile> read_lockfile(const SourceFile& file);
 // The key of a manifest among a lockfile's members.
 const std::string& member_key(const Lockfile& lockfile, const Manifest& manifest);
 
-// For the formats' readers.
-
-// Whether to leave a value out, by the keys that lead to it.
-using ValueFilter = std::function<bool(const std::vector<std::string_view>& keys, const Value& value)>;
-
-// Comments and layout play no part.
-Digest digest_value(const Value& value, const ValueFilter& leave_out = {});
-
-// Leaves out these keys of the outermost table.
-ValueFilter without_keys(std::vector<std::string_view> keys);
-
-// Throws an Error unless the lockfile is as expected.
+// For the formats' readers. Throws an Error unless the condition holds, so that the file counts as not understood.
 void expect_in_lockfile(bool holds);
 
 }  // namespace ciplan::ecosystems

@@ -8,7 +8,6 @@ ciplan_folder(engine
     explain/replay.cpp
     explain/tuning.cpp
     explain/why_not.cpp
-    explain/why_rows.cpp
     explain/workload.cpp
     plan/adjust.cpp
     plan/artifacts.cpp

@@ -8,11 +8,10 @@ ciplan_folder(map
     load/found_edges.cpp
     load/globs.cpp
     load/lines.cpp
-    load/lists.cpp
     load/load.cpp
+    load/loader.cpp
     load/matrices.cpp
     load/needs_rows.cpp
-    load/order.cpp
     load/packages.cpp
     load/placement.cpp
     load/reader.cpp
@@ -21,8 +20,6 @@ ciplan_folder(map
     load/rows.cpp
     load/rules.cpp
     load/sample.cpp
-    load/split.cpp
-    load/task_paths.cpp
     load/tasks.cpp
     load/warnings.cpp
     model.cpp

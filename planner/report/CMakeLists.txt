@@ -9,7 +9,6 @@ ciplan_folder(report
     html/replay_html.cpp
     json/explain_json.cpp
     json/gate_plan.cpp
-    json/job_packages.cpp
     json/plan_json.cpp
     json/receipts_json.cpp
     json/release_json.cpp
@@ -18,11 +17,9 @@ ciplan_folder(report
     markdown/summary.cpp
     replay.cpp
     task_table.cpp
-    terminal/drift_text.cpp
     terminal/explain_text.cpp
-    terminal/lines_text.cpp
-    terminal/pending_text.cpp
     terminal/preview.cpp
+    terminal/release_text.cpp
     terminal/replay_text.cpp
     terminal/run_text.cpp
     terminal/text_page.cpp

@@ -51,6 +51,16 @@ constexpr std::string_view unowned_key = R"(
 unowned: all
 )";
 
+// A key at a depth of four columns: on its line if the items fit there, and otherwise one to a line.
+std::string yaml_list(std::string_view start, const std::vector<std::string>& texts) {
+  std::vector<std::string> items;
+  items.reserve(texts.size());
+  for (const std::string& text : texts) items.push_back(yaml_string(text));
+  std::string out = concat(start, ": [", join(items, ", "), "]\n");
+  if (out.size() <= map_width) return out;
+  return concat(start, ":\n      - ", join(items, "\n      - "), '\n');
+}
+
 std::string depends_text(const discover::Discovered& found, const discover::Package& package) {
   const bool plain = std::ranges::all_of(package.depends, [](const discover::Edge& edge) {
     return edge.purpose == discover::Purpose::build && edge.guess.empty();
@@ -125,15 +135,6 @@ std::string pinned_map_text(const Map& map, const std::vector<std::string>& path
   out += concat(rules_preface, pinned.rules.empty() ? "rules: []\n" : "rules:\n");
   for (const PinnedRule& rule : pinned.rules) out += rule_text(rule);
   return concat(out, unowned_key);
-}
-
-std::string yaml_list(std::string_view start, const std::vector<std::string>& texts) {
-  std::vector<std::string> items;
-  items.reserve(texts.size());
-  for (const std::string& text : texts) items.push_back(yaml_string(text));
-  std::string out = concat(start, ": [", join(items, ", "), "]\n");
-  if (out.size() <= map_width) return out;
-  return concat(start, ":\n      - ", join(items, "\n      - "), '\n');
 }
 
 }  // namespace ciplan

@@ -16,7 +16,4 @@ std::string discovering_map_text(const std::vector<std::string>& excluded, const
 // Spells out what that map discovers. For its other parameters, see `pin_discovery`.
 std::string pinned_map_text(const Map& map, const std::vector<std::string>& paths, std::string_view schema);
 
-// A key at a depth of four columns: on its line if the items fit there, and otherwise one to a line.
-std::string yaml_list(std::string_view start, const std::vector<std::string>& texts);
-
 }  // namespace ciplan

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "ecosystems/cargo/cargo.h"
+#include "ecosystems/document.h"
 #include "formats/toml.h"
 #include "support/text.h"
 

@@ -2,7 +2,6 @@
 
 #include "ecosystems/cargo/cargo.h"
 #include "ecosystems/document.h"
-#include "ecosystems/lockfile.h"
 #include "ecosystems/lookup.h"
 #include "support/paths.h"
 #include "support/text.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ecosystems/lockfile.h"
+#include "ecosystems/document.h"
 #include "formats/xml.h"
 #include "support/text.h"
 

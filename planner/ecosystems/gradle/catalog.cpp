@@ -1,6 +1,6 @@
 #include "ecosystems/gradle/catalog.h"
 
-#include "ecosystems/lockfile.h"
+#include "ecosystems/document.h"
 #include "formats/toml.h"
 #include "support/text.h"
 

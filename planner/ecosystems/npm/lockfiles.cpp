@@ -2,6 +2,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "ecosystems/document.h"
 #include "ecosystems/lockfile.h"
 #include "ecosystems/npm/npm.h"
 #include "formats/json.h"

@@ -2,7 +2,6 @@
 #include <array>
 
 #include "ecosystems/document.h"
-#include "ecosystems/lockfile.h"
 #include "ecosystems/mentions.h"
 #include "ecosystems/npm/npm.h"
 #include "support/paths.h"

@@ -1,6 +1,5 @@
 // TypeScript's settings: what they take in, and the aliases that they define.
 #include "ecosystems/document.h"
-#include "ecosystems/lockfile.h"
 #include "ecosystems/npm/npm.h"
 #include "support/paths.h"
 #include "support/text.h"

@@ -2,6 +2,7 @@
 // that are longer than YAML allows. So the text is first made into YAML, line by line.
 #include <unordered_map>
 
+#include "ecosystems/document.h"
 #include "ecosystems/lockfile.h"
 #include "ecosystems/npm/npm.h"
 #include "formats/yaml.h"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "ecosystems/document.h"
 #include "ecosystems/python/python.h"
 #include "formats/toml.h"
 #include "support/paths.h"

@@ -1,4 +1,5 @@
 // poetry.lock lists what one project installs, without that project. Its members are those that it takes by path.
+#include "ecosystems/document.h"
 #include "ecosystems/lockfile.h"
 #include "ecosystems/python/python.h"
 #include "formats/toml.h"

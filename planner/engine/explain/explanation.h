@@ -19,7 +19,7 @@ struct TaskExplanation {
   Steps near_misses = {};        // These two are for a task that is not selected: see why_not.h.
   Steps triggers = {};
   std::vector<std::string> jobs = {};
-  Steps rows = {};  // See why_rows.h.
+  Steps rows = {};  // Why each row runs or is deferred. Empty if no sample concerns it.
 };
 
 // Changed paths that the map classifies alike, and what they would do by themselves.

@@ -7,6 +7,14 @@
 namespace ciplan {
 namespace {
 
+// What matching a short text against these globs may cost, for `Loader::spend`.
+size_t match_steps(const GlobList& globs) {
+  size_t bytes = 0;
+  for (const Glob& glob : globs.included) bytes += glob.expanded_size();
+  for (const Glob& glob : globs.excluded) bytes += glob.expanded_size();
+  return 1 + (bytes / 32);
+}
+
 // Null for a unit without a line, which is no mistake if some line has the variable.
 const Value* line_variable(Loader& loader, std::optional<LineId> line, const std::string& name, Place place) {
   if (const Value* variable = line ? find_column(loader.map.lines[*line].vars, name) : nullptr) return variable;
@@ -85,13 +93,6 @@ void apply_filters(Loader& loader) {
       }
     }
   }
-}
-
-size_t match_steps(const GlobList& globs) {
-  size_t bytes = 0;
-  for (const Glob& glob : globs.included) bytes += glob.expanded_size();
-  for (const Glob& glob : globs.excluded) bytes += glob.expanded_size();
-  return 1 + (bytes / 32);
 }
 
 void note_values(ColumnValues& values, const Fields& row) {

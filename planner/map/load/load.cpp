@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "formats/yaml.h"
-#include "map/limits.h"
 #include "map/load/loader.h"
 #include "map/selector.h"
 #include "support/text.h"
@@ -86,20 +85,6 @@ MapSpec read_spec(MapSpec spec) {
 }
 
 }  // namespace
-
-void Loader::spend(size_t steps, Place place) {
-  links += steps;
-  if (links <= limits::links) return;
-  reader.stop(place, concat("the map's references, selectors and filters pass the limit of ", limits::links, " steps"),
-              "use fewer tasks, lines or rows");
-}
-
-std::optional<LineId> Loader::line_named(std::string_view name, Place place) {
-  spend(map.lines.size(), place);
-  const std::optional<LineId> line = find_line(map, name);
-  if (!line) reader.report_unknown(place, "line", name, line_names(map));
-  return line;
-}
 
 MapSpec parse_map(const SourceFile& file) {
   std::vector<Problem> mistakes;

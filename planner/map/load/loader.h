@@ -104,9 +104,6 @@ std::optional<FilterId> read_filter(Loader& loader, const Value& where, const Va
 std::optional<FilterId> read_task_filter(Loader& loader, const Value& where, std::optional<LineId> line);
 Filter read_conditions(Reader& reader, const Value& where);
 
-// What matching a short text against these globs may cost, for `Loader::spend`.
-size_t match_steps(const GlobList& globs);
-
 // The values that some rows have, by column.
 using ColumnValues = std::map<std::string, std::set<std::string>>;
 void note_values(ColumnValues& values, const Fields& row);
@@ -157,8 +154,5 @@ void check_needed_rows(Loader& loader);
 
 // A rule's `where` selects the users of its tasks on the rows that it takes. This adds the rows that need one of those.
 void widen_rules_to_needing_rows(Loader& loader);
-
-// Puts the parts of the matrix, which is the last, in its place.
-void split_matrix(Loader& loader, MatrixId id, const Value& text);
 
 }  // namespace ciplan

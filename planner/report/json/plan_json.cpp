@@ -1,10 +1,11 @@
 #include "report/json/plan_json.h"
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 #include <unordered_set>
 
 #include "formats/json_output.h"
-#include "report/json/job_packages.h"
 #include "report/json/reason_json.h"
 #include "support/text.h"
 
@@ -61,6 +62,28 @@ void add_job_tasks(Json& json, const Map& map, const Job& job) {
   }
   add_member(json, "tasks", std::move(tasks));
   add_member(json, "packages", std::move(packages));
+}
+
+// Adds `roots` and `names`, for a package manager, to a job's `ciplan` field: for each task name, a list in dependency
+// order. `roots` is left out under `per: task`, where the job has `root`, and `names` unless discovery knows them all.
+void add_job_packages(Json& own, const Map& map, JobPer per, const Job& job) {
+  Json roots;
+  Json names;
+  bool knows_names = true;
+  std::set<std::tuple<const Json*, std::string_view, std::string_view>> listed;  // Lines may share a root or a name.
+  const auto add = [&](Json& lists, const std::string& task, std::string_view text) {
+    if (listed.emplace(&lists, task, text).second) lists[task].push_back(text);
+  };
+  for (const TaskId task : job.tasks) {
+    if (map.is_repo_task(task)) continue;
+    const std::optional<std::string>& root = map.unit_of(task).root;
+    if (root && per != JobPer::task) add(roots, map.tasks[task].name, shown_root(*root));
+    const std::string& name = map.package_of(task).manager_name;
+    knows_names = knows_names && !name.empty();
+    if (knows_names) add(names, map.tasks[task].name, name);
+  }
+  if (!roots.is_null()) add_member(own, "roots", std::move(roots));
+  if (knows_names && !names.is_null()) add_member(own, "names", std::move(names));
 }
 
 Json job_sources_json(const Map& map, const Plan& plan, const Job& job) {

@@ -1,7 +1,8 @@
-// Reads lists of selectors and of packages.
+#include "map/load/loader.h"
+
 #include <algorithm>
 
-#include "map/load/loader.h"
+#include "map/limits.h"
 #include "map/selector.h"
 
 namespace ciplan {
@@ -21,6 +22,20 @@ auto select_at(Loader& loader, Place place, std::string_view item, const Select&
 }
 
 }  // namespace
+
+void Loader::spend(size_t steps, Place place) {
+  links += steps;
+  if (links <= limits::links) return;
+  reader.stop(place, concat("the map's references, selectors and filters pass the limit of ", limits::links, " steps"),
+              "use fewer tasks, lines or rows");
+}
+
+std::optional<LineId> Loader::line_named(std::string_view name, Place place) {
+  spend(map.lines.size(), place);
+  const std::optional<LineId> line = find_line(map, name);
+  if (!line) reader.report_unknown(place, "line", name, line_names(map));
+  return line;
+}
 
 std::vector<Dependency<PackageId>> Loader::packages_in(const std::vector<Mention>& list,
                                                        std::optional<PackageId> self) {
