@@ -1,7 +1,6 @@
 ciplan_folder(discover
   USES ecosystems
   SOURCES
-    choices.cpp
     default_rules.cpp
     discover.cpp
     discovered.cpp
@@ -15,6 +14,7 @@ ciplan_folder(discover
     runner_edges.cpp
     sources.cpp
     survey.cpp
+    unification.cpp
     uses.cpp
     workflows.cpp
 )

@@ -54,16 +54,16 @@ Globs top_code(const Discovered& found) {
 }
 
 // Below a package at the top, a README may be part of it, and so may its licence and the Markdown among its code.
-GlobList chores_beside(const Globs& code) {
-  GlobList chores = known_files().top_prose;
-  std::erase_if(chores.included, [&](const Glob& glob) {
+GlobList housekeeping_beside(const Globs& code) {
+  GlobList housekeeping = known_files().top_prose;
+  std::erase_if(housekeeping.included, [&](const Glob& glob) {
     const auto takes_code = [&](const std::string& folder) {
       return folder.ends_with('/') && glob.matches(folder + "any.md");
     };
     const bool may_be_shipped = glob.pattern() == "**/README.md" || glob.pattern() == "LICENSE*";
     return !code.empty() && (may_be_shipped || std::ranges::any_of(code, takes_code));
   });
-  return chores;
+  return housekeeping;
 }
 
 void add_top_rule(Discovered& found, GlobList globs, RuleEffect effect, std::string_view comment) {
@@ -95,12 +95,12 @@ void add_default_rules(const Tree& tree, Discovered& found) {
                          .effect = RuleEffect::none,
                          .comment = "Prose selects nothing. Narrow this if your tests run the examples in it.",
                          .skip_symlinks = true});
-  const Workflows workflows = sort_workflows(tree);
+  const Workflows workflows = classify_workflows(tree);
   const Globs code = top_code(found);
-  GlobList chores = chores_beside(code);
-  for (const std::string& glob : literal_globs(workflows.idle_settings)) chores.add(glob);
-  add_top_rule(found, std::move(chores), RuleEffect::none, "No build or test reads these.");
-  add_top_rule(found, compile_globs(literal_globs(workflows.idle)), RuleEffect::none,
+  GlobList housekeeping = housekeeping_beside(code);
+  for (const std::string& glob : literal_globs(workflows.unrelated_settings)) housekeeping.add(glob);
+  add_top_rule(found, std::move(housekeeping), RuleEffect::none, "No build or test reads these.");
+  add_top_rule(found, compile_globs(literal_globs(workflows.unrelated)), RuleEffect::none,
                "These workflows do not use ciplan. Take one off this list if it comes to.");
   found.rules.push_back(
       {RuleKey::match, compile_globs({".github/workflows/", ".github/actions/"}), RuleEffect::all, "CI."});

@@ -95,8 +95,8 @@ struct DefaultRule {
 struct Resolution {
   enum class Kind : uint8_t {
     lockfile,
-    manifest,  // Some of its entries concern only the packages that take them.
-    choices,   // What members ask of their dependencies, and all of them then get.
+    manifest,     // Some of its entries concern only the packages that take them.
+    unification,  // What members ask of their dependencies, and all of them then get.
   };
 
   struct Reader {
@@ -106,12 +106,12 @@ struct Resolution {
   };
 
   Kind kind;
-  std::vector<std::string> paths;  // The first tells it from others. Only for `choices` are there several.
+  std::vector<std::string> paths;  // The first tells it from others. Only for `unification` are there several.
   std::vector<Reader> readers = {};
   std::shared_ptr<const ecosystems::LockedVersions> locked = {};
 
   // Otherwise the files also count by their bytes, for those that own them.
-  [[nodiscard]] bool replaces_files() const { return kind != Kind::choices; }
+  [[nodiscard]] bool replaces_files() const { return kind != Kind::unification; }
 };
 
 struct GraphFile {

@@ -1,4 +1,4 @@
-// The files that are taken for prose, chores and data unless something uses them.
+// The files that are taken for prose, housekeeping and data unless something uses them.
 #pragma once
 
 #include <string>
@@ -27,40 +27,40 @@ struct KnownFiles {
                      "changelog.d/", "newsfragments/",  "releasenotes/notes/"};
   Globs package_docs =
       Globs{"{README,CHANGELOG,CONTRIBUTING}.{md,rst}", "{AGENTS,CLAUDE}.md"} + docs_folder + fragments;
-  Globs chores = Globs{"*.md",
-                       "**/README.md",
-                       "{*[-_]docs,changelogs,rfcs}/**/*.md",
-                       "CITATION.cff",
-                       "CODEOWNERS",
-                       ".mailmap",
-                       ".git-blame-ignore-revs",
-                       ".editorconfig",
-                       ".pre-commit-config.yaml",
-                       ".vscode/",
-                       ".idea/",
-                       ".zed/",
-                       ".{agents,claude,codex,cursor,gemini}/",
-                       ".cursorrules",
-                       ".all-contributorsrc",
-                       ".{coderabbit,mergify}.{yml,yaml}",
-                       ".kodiak.toml",
-                       "{,.}codecov.{yml,yaml}",
-                       "{,.}release-plz.toml",
-                       "{,.github/}renovate.{json,json5}",
-                       ".github/**/*.md",
-                       ".github/CODEOWNERS",
-                       ".github/ISSUE_TEMPLATE/",
-                       ".github/{DISCUSSION_TEMPLATE,PULL_REQUEST_TEMPLATE,instructions}/",
-                       ".github/dependabot.yml",
-                       ".github/{FUNDING,labeler,release,release-drafter,stale}.yml",
-                       ".github/ciplan.schema.json"} +
-                 fragments;
+  Globs housekeeping = Globs{"*.md",
+                             "**/README.md",
+                             "{*[-_]docs,changelogs,rfcs}/**/*.md",
+                             "CITATION.cff",
+                             "CODEOWNERS",
+                             ".mailmap",
+                             ".git-blame-ignore-revs",
+                             ".editorconfig",
+                             ".pre-commit-config.yaml",
+                             ".vscode/",
+                             ".idea/",
+                             ".zed/",
+                             ".{agents,claude,codex,cursor,gemini}/",
+                             ".cursorrules",
+                             ".all-contributorsrc",
+                             ".{coderabbit,mergify}.{yml,yaml}",
+                             ".kodiak.toml",
+                             "{,.}codecov.{yml,yaml}",
+                             "{,.}release-plz.toml",
+                             "{,.github/}renovate.{json,json5}",
+                             ".github/**/*.md",
+                             ".github/CODEOWNERS",
+                             ".github/ISSUE_TEMPLATE/",
+                             ".github/{DISCUSSION_TEMPLATE,PULL_REQUEST_TEMPLATE,instructions}/",
+                             ".github/dependabot.yml",
+                             ".github/{FUNDING,labeler,release,release-drafter,stale}.yml",
+                             ".github/ciplan.schema.json"} +
+                       fragments;
 
   // Prose in these is a program's input.
   Globs but_not_data = {"!**/{{,*[-_]}fixture{,s},__fixtures__,test{,-,_}data,{,*-}template{,s},template-*}/**"};
 
   GlobList package_prose = compile_globs(package_docs + but_not_data);
-  GlobList top_prose = compile_globs(docs_folder + docs_site + chores + Globs{"LICENSE*"} + but_not_data);
+  GlobList top_prose = compile_globs(docs_folder + docs_site + housekeeping + Globs{"LICENSE*"} + but_not_data);
 };
 
 const KnownFiles& known_files();

@@ -30,7 +30,7 @@ std::vector<std::vector<uint32_t>> nearest_local_entries(const Lockfile& lockfil
   std::vector<Graph::Edge> edges;
   for (uint32_t from = 0; from < lockfile.entries.size(); ++from) {
     if (lockfile.entries[from].local) continue;
-    for (const Lockfile::Step& step : lockfile.entries[from].steps) edges.push_back({step.to, from});
+    for (const Lockfile::Edge& edge : lockfile.entries[from].edges) edges.push_back({edge.to, from});
   }
   const Graph backward(lockfile.entries.size(), edges);
   std::vector<std::vector<uint32_t>> nearest(lockfile.entries.size());
@@ -48,7 +48,7 @@ std::vector<std::vector<uint32_t>> nearest_local_entries(const Lockfile& lockfil
 }
 
 // A lockfile holds no requirements for building, and may be older than a broken manifest.
-bool can_be_settled(const Manifest& manifest) {
+bool lockfile_would_tell(const Manifest& manifest) {
   return manifest.unknown_requirements && *manifest.unknown_requirements != Purpose::build;
 }
 
@@ -60,13 +60,13 @@ class Linker {
         projects_(survey.projects),
         index_(projects_),
         outside_(projects_.size()),
-        settled_(projects_.size()) {
+        is_in_lockfile_(projects_.size()) {
     for (size_t index = 0; index < projects_.size(); ++index) {
       const Manifest& manifest = projects_[index].manifest;
       if (!manifest.name.empty()) named_[{manifest.name, manifest.ecosystem}].push_back(index);
-      if (manifest.hides_name) nameless_.push_back(index);
+      if (manifest.has_unknown_name) nameless_.push_back(index);
       installed_by_[projects_[index].installer].push_back(index);
-      has_unread_ |= !manifest.errors.empty();
+      has_broken_manifest_ |= !manifest.errors.empty();
     }
   }
 
@@ -146,7 +146,7 @@ class Linker {
     std::vector<size_t> holders;
     while (holders.empty() && !(name = parent_directory(name)).empty())
       holders = find_by_name(index, std::string(name));
-    std::erase(holders, projects_[index].whole.value_or(index));
+    std::erase(holders, projects_[index].part_of.value_or(index));
     std::vector<size_t> packages;
     for (const size_t holder : holders) {
       const std::string& directory = projects_[holder].manifest.directory;
@@ -188,7 +188,7 @@ class Linker {
     if (targets.empty() && !requirement.path && requirement.is_import) targets = find_holders(index, requirement.name);
     if (!targets.empty() || requirement.path) {
       add(index, std::move(requirement), std::move(targets));
-    } else if (requirement.in_workspace && !has_unread_) {
+    } else if (requirement.in_workspace && !has_broken_manifest_) {
       warn(concat(in_quotes(requirement.name), " is to come from the workspace, which does not have it"));
     }
   }
@@ -252,7 +252,7 @@ class Linker {
       if (!patch.projects.empty() || (redirect.path && find_listed(tree_, *redirect.path)))
         patches.push_back(std::move(patch));
     }
-    const auto computes = [&](size_t member) { return can_be_settled(projects_[member].manifest); };
+    const auto computes = [&](size_t member) { return lockfile_would_tell(projects_[member].manifest); };
     const bool may_add_edges = !patches.empty() || root.workspace || std::ranges::any_of(members, computes);
     for (const std::string& path : may_add_edges ? lockfiles_beside(tree_, root) : std::vector<std::string>()) {
       try {
@@ -269,10 +269,10 @@ class Linker {
   }
 
   void link_patches(size_t member, const std::vector<LocalDependency>& patches) {
-    if (!settled_[member] && !may_guess(patches.size())) return;
+    if (!is_in_lockfile_[member] && !may_guess(patches.size())) return;
     for (const LocalDependency& patch : patches) {
       // A lockfile does not tie plain files, such as an archive, to those that get them.
-      if (settled_[member] && !patch.projects.empty()) continue;
+      if (is_in_lockfile_[member] && !patch.projects.empty()) continue;
       Requirement requirement = patch.requirement;
       requirement.purpose = *outside_[member];
       requirement.certainty = Certainty::likely;
@@ -288,21 +288,20 @@ class Linker {
       const Manifest& manifest = projects_[member].manifest;
       const auto listed = lockfile.members.find(member_key(lockfile, manifest));
       if (listed == lockfile.members.end()) continue;
-      settled_[member] = true;
-      for (const Lockfile::Step& step : lockfile.entries[listed->second].steps) {
-        for (const uint32_t local : nearest[step.to]) {
+      is_in_lockfile_[member] = true;
+      for (const Lockfile::Edge& edge : lockfile.entries[listed->second].edges) {
+        for (const uint32_t local : nearest[edge.to]) {
           const Lockfile::Entry& entry = lockfile.entries[local];
           const std::vector<size_t> targets =
               lockfile.by_name ? find_by_name(member, entry.name) : index_.at(*entry.local, manifest.ecosystem);
-          // The manifest knows better what the first step is for.
-          std::vector<Requirement> first_steps;
-          std::ranges::copy_if(manifest.requirements, std::back_inserter(first_steps),
-                               [&](const Requirement& own) { return own.name == step.name; });
-          if (first_steps.empty() || manifest.unknown_requirements) {
-            first_steps.push_back(
-                {.name = step.name, .purpose = step.purpose, .file = path, .of_extra = step.of_extra});
+          // The manifest knows better than the lockfile what the direct dependency is for.
+          std::vector<Requirement> direct;
+          std::ranges::copy_if(manifest.requirements, std::back_inserter(direct),
+                               [&](const Requirement& own) { return own.name == edge.name; });
+          if (direct.empty() || manifest.unknown_requirements) {
+            direct.push_back({.name = edge.name, .purpose = edge.purpose, .file = path, .of_extra = edge.of_extra});
           }
-          for (Requirement& requirement : first_steps) {
+          for (Requirement& requirement : direct) {
             requirement.extras = entry.extra.empty() ? std::vector<std::string>{} : std::vector{entry.extra};
             add_if_new(member, requirement, targets);
           }
@@ -334,8 +333,8 @@ class Linker {
       add_if_new(index, {.name = "", .purpose = purpose, .file = manifest.path, .certainty = Certainty::possible},
                  std::move(others));
     };
-    if (manifest.unknown_requirements && !(settled_[index] && can_be_settled(manifest))) {
-      std::ranges::copy(manifest.unread_lists, std::back_inserter(manifest.warnings));
+    if (manifest.unknown_requirements && !(is_in_lockfile_[index] && lockfile_would_tell(manifest))) {
+      std::ranges::copy(manifest.why_unknown, std::back_inserter(manifest.warnings));
       std::vector<size_t> all(projects_.size());
       std::iota(all.begin(), all.end(), size_t{0});
       guess(*manifest.unknown_requirements, std::move(all));
@@ -396,10 +395,10 @@ class Linker {
   std::map<std::pair<std::string, const Ecosystem*>, std::vector<size_t>> named_;
   std::vector<size_t> nameless_;
   std::map<size_t, std::vector<size_t>> installed_by_;
-  bool has_unread_ = false;
+  bool has_broken_manifest_ = false;
   size_t guessed_edges_ = 0;
   std::vector<std::optional<Purpose>> outside_;  // The most that each needs from outside its workspace.
-  std::vector<bool> settled_;                    // By a lockfile.
+  std::vector<bool> is_in_lockfile_;             // By a lockfile.
   std::set<size_t> asked_for_development_extra_;
   std::map<size_t, std::map<size_t, Requirement>> uses_tests_of_;
 };

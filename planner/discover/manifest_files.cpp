@@ -46,10 +46,10 @@ ManifestPaths find_manifests(const Tree& tree) {
 std::vector<ManifestPaths> find_fallbacks(const Tree& tree, const std::optional<GlobList>& where) {
   std::vector<ManifestPaths> fallbacks;
   for (const Ecosystem& ecosystem : ecosystems::all_ecosystems()) {
-    if (ecosystem.wants_where_free == nullptr) continue;
+    if (ecosystem.wants_as_fallback == nullptr) continue;
     ManifestPaths& found = fallbacks.emplace_back();
     for (const ListedFile& file : tree.files()) {
-      if (!ecosystem.wants_where_free(tree, file.path) || ecosystems::is_installed(file.path)) continue;
+      if (!ecosystem.wants_as_fallback(tree, file.path) || ecosystems::is_installed(file.path)) continue;
       const std::string_view folder = parent_directory(file.path);
       if (!where ||
           (names_manifest(where->included, file.path, folder) && !names_manifest(where->excluded, file.path, folder)))
@@ -87,7 +87,7 @@ Manifest read_manifest(const Tree& tree, const ProjectKey& key, const std::strin
     key.second->read(tree, manifest);
   } catch (const Error& error) {
     note_error(manifest, error);
-    manifest.hides_name = manifest.name.empty();
+    manifest.has_unknown_name = manifest.name.empty();
   }
   return manifest;
 }
@@ -108,10 +108,10 @@ std::vector<Manifest> manifests_in(const Tree& tree, const std::string& director
     if (name) manifests.push_back({.ecosystem = &ecosystem, .directory = directory, .is_package = true, .name = *name});
   }
   if (only != nullptr || std::ranges::any_of(manifests, &Manifest::is_package) ||
-      find_wanted(tree, directory, ecosystems::unread_ecosystem().wants) != nullptr)
+      find_wanted(tree, directory, ecosystems::ecosystem_of_unknown_builds().wants) != nullptr)
     return manifests;
   for (const Ecosystem& ecosystem : ecosystems::all_ecosystems()) {
-    const ListedFile* file = find_wanted(tree, directory, ecosystem.wants_where_free);
+    const ListedFile* file = find_wanted(tree, directory, ecosystem.wants_as_fallback);
     if (file == nullptr) continue;
     manifests.push_back(read_manifest(tree, {directory, &ecosystem}, file->path));
     break;

@@ -64,7 +64,7 @@ void name_all_packages(Discovered& found) {
   std::vector<Package*> implied;
   for (Package& package : found.packages) {
     const Project& first = found.survey.projects[package.projects.front()];
-    if (first.whole || first.is_fallback) {
+    if (first.part_of || first.is_fallback) {
       implied.push_back(&package);
     } else if (!is_only_a_root(first.manifest)) {
       (first.manifest.ecosystem->is_opaque ? opaque : declared).push_back(&package);
@@ -170,7 +170,7 @@ void add_edge_from_outer_package(Discovered& found, size_t index) {
 // A package of another kind that holds the whole may build any of its parts, however deep.
 void add_edge_to_part(Discovered& found, size_t part) {
   const std::vector<Project>& projects = found.survey.projects;
-  const Manifest& whole = projects[*projects[part].whole].manifest;
+  const Manifest& whole = projects[*projects[part].part_of].manifest;
   const auto is_other_kind = [&](size_t at) {
     return projects[at].manifest.ecosystem != whole.ecosystem && !is_only_a_root(projects[at].manifest);
   };
@@ -195,7 +195,7 @@ void add_packages(Discovered& found) {
   for (size_t index = 0; index < found.packages.size(); ++index) found.packages[index].depends = edges_of(found, index);
   for (size_t index = 0; index < found.packages.size(); ++index) add_edge_from_outer_package(found, index);
   for (size_t project = 0; project < found.survey.projects.size(); ++project) {
-    if (found.survey.projects[project].whole) add_edge_to_part(found, project);
+    if (found.survey.projects[project].part_of) add_edge_to_part(found, project);
   }
 }
 

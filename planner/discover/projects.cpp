@@ -56,7 +56,7 @@ void add_parts(const Tree& tree, const SurveyOptions& options, std::vector<Proje
     if (options.names.contains(manifest.short_name) || options.names.contains(manifest.directory))
       undivided.insert(manifest.directory);
     // The names of its parts are then unknown.
-    manifest.hides_name |= !manifest.errors.empty();
+    manifest.has_unknown_name |= !manifest.errors.empty();
     std::vector<Manifest> parts = manifest.ecosystem->split(tree, manifest, undivided);
     if (manifest.is_divided) projects[index].is_package = manifest.is_package;
     for (Manifest& part : parts) {
@@ -97,11 +97,12 @@ class ProjectFinder {
         suspects.emplace_back(key, suspicion);
       }
     }
-    for (size_t settled = 0; settled < projects_.size();) {
+    for (size_t resolved = 0; resolved < projects_.size();) {
       // A path can lead to a manifest that was passed over, so the list grows meanwhile.
-      for (; settled < projects_.size(); ++settled) settle(settled);
+      for (; resolved < projects_.size(); ++resolved) resolve_project(resolved);
       for (const auto& [key, suspicion] : suspects) {
-        if (!kept_.contains(key) && !is_left_out_of_workspace(key) && is_tied(key, suspicion)) keep_with_workspace(key);
+        if (!kept_.contains(key) && !is_left_out_of_workspace(key) && is_tied_to_kept(key, suspicion))
+          keep_with_workspace(key);
       }
     }
     keep_opaque_builds();
@@ -142,10 +143,10 @@ class ProjectFinder {
       const bool is_own = suspicion_of(key.first) == Suspicion::none && !is_part_of_outer_build(key, package_roots);
       if (is_own || roots_.contains(key.first)) keep(key);
     }
-    for (size_t index = first; index < projects_.size(); ++index) settle(index);
+    for (size_t index = first; index < projects_.size(); ++index) resolve_project(index);
   }
 
-  [[nodiscard]] bool is_free(const ProjectKey& key, const ecosystems::Folders& package_roots) const {
+  [[nodiscard]] bool may_be_fallback(const ProjectKey& key, const ecosystems::Folders& package_roots) const {
     const auto& [directory, ecosystem] = key;
     if (kept_.contains(key) || package_roots.contains(directory)) return false;
     if (roots_.contains(directory)) return true;
@@ -164,17 +165,17 @@ class ProjectFinder {
 
   void keep_fallbacks() {
     ecosystems::Folders package_roots = roots_of_packages(projects_);
-    size_t settled = projects_.size();
+    size_t resolved = projects_.size();
     for (const ManifestPaths& found : fallbacks_) {
       for (const auto& [key, path] : found) {
-        if (!is_free(key, package_roots)) continue;
+        if (!may_be_fallback(key, package_roots)) continue;
         manifests_.emplace(key, path);
         keep(key);
         projects_[kept_.at(key)].is_fallback = true;
         package_roots.insert(key.first);
       }
     }
-    for (; settled < projects_.size(); ++settled) settle(settled);
+    for (; resolved < projects_.size(); ++resolved) resolve_project(resolved);
   }
 
   bool is_left_out_of_workspace(const ProjectKey& key) {
@@ -187,7 +188,7 @@ class ProjectFinder {
   }
 
   // Whether it takes a kept package by its path, is asked for by name, or stands in a row with kept packages.
-  bool is_tied(const ProjectKey& key, Suspicion suspicion) {
+  bool is_tied_to_kept(const ProjectKey& key, Suspicion suspicion) {
     const Manifest& manifest = peek(key);
     if (!manifest.errors.empty()) return false;
     const auto leads_to_kept = [&](const Requirement& requirement) {
@@ -199,7 +200,7 @@ class ProjectFinder {
            std::ranges::any_of(manifest.inheritable, value_leads_to_kept) ||
            (asked_names_.contains({manifest.name, key.second}) && !names_.contains({manifest.name, key.second})) ||
            (suspicion == Suspicion::last_name &&
-            rows_.contains({std::string(parent_directory(key.first)), key.second}));
+            package_parents_.contains({std::string(parent_directory(key.first)), key.second}));
   }
 
   void keep_with_workspace(const ProjectKey& key) {
@@ -257,7 +258,7 @@ class ProjectFinder {
   }
 
   // What a requirement stands for, by the word of these projects.
-  [[nodiscard]] std::vector<Requirement> locate(Requirement requirement, const std::vector<size_t>& authorities) const {
+  [[nodiscard]] std::vector<Requirement> locate(Requirement requirement, const std::vector<size_t>& governing) const {
     const auto meaning = [&](const Requirement& entry) {
       Requirement meant = requirement;
       meant.name = entry.name;
@@ -265,7 +266,7 @@ class ProjectFinder {
       meant.in_workspace = entry.in_workspace;
       return meant;
     };
-    for (const size_t index : authorities) {
+    for (const size_t index : governing) {
       const auto& entries = projects_[index].manifest.inheritable;
       const auto entry = entries.find(requirement.inherits);
       if (entry == entries.end()) continue;
@@ -273,7 +274,7 @@ class ProjectFinder {
       break;
     }
     std::vector<Requirement> located;
-    for (const size_t index : authorities) {
+    for (const size_t index : governing) {
       const auto [first, last] = projects_[index].manifest.redirects.equal_range(requirement.name);
       for (auto entry = first; entry != last && !requirement.path; ++entry) located.push_back(meaning(entry->second));
     }
@@ -281,28 +282,28 @@ class ProjectFinder {
     return located;
   }
 
-  void settle(size_t index) {
+  void resolve_project(size_t index) {
     Project& project = projects_[index];
-    std::vector<size_t> authorities = workspaces_of(project.manifest);
-    if (!authorities.empty()) project.workspace = authorities[0];
-    if (project.workspace != index) authorities.push_back(index);
+    std::vector<size_t> governing = workspaces_of(project.manifest);
+    if (!governing.empty()) project.workspace = governing[0];
+    if (project.workspace != index) governing.push_back(index);
     const auto locked = std::ranges::find_if(
-        authorities, [&](size_t at) { return !lockfiles_beside(tree_, projects_[at].manifest).empty(); });
-    project.installer = locked != authorities.end() ? *locked : authorities[0];
-    project.is_locked = locked != authorities.end();
+        governing, [&](size_t at) { return !lockfiles_beside(tree_, projects_[at].manifest).empty(); });
+    project.installer = locked != governing.end() ? *locked : governing[0];
+    project.is_locked = locked != governing.end();
     project.is_package = is_package(project.manifest);
 
     Manifest& manifest = project.manifest;
     const Ecosystem* ecosystem = manifest.ecosystem;
     std::vector<Requirement> located;
     for (Requirement& requirement : manifest.requirements) {
-      std::ranges::move(locate(std::move(requirement), authorities), std::back_inserter(located));
+      std::ranges::move(locate(std::move(requirement), governing), std::back_inserter(located));
     }
     manifest.requirements = std::move(located);
     names_.emplace(manifest.name, ecosystem);
     const std::string parent(parent_directory(manifest.directory));
     if (project.is_package && !project.workspace && !manifests_.contains({parent, ecosystem}))
-      rows_.emplace(parent, ecosystem);
+      package_parents_.emplace(parent, ecosystem);
 
     std::vector<std::string> paths;
     for (const Requirement& requirement : manifest.requirements) {
@@ -310,8 +311,7 @@ class ProjectFinder {
       if (requirement.path) paths.push_back(*requirement.path);
       // With a workspace or a lockfile, a name that no member has comes from the registry.
       const bool by_name = !requirement.path && !requirement.name.empty() && ecosystem->resolves_names;
-      if (by_name && !project.workspace && locked == authorities.end())
-        asked_names_.emplace(requirement.name, ecosystem);
+      if (by_name && !project.workspace && locked == governing.end()) asked_names_.emplace(requirement.name, ecosystem);
     }
     for (const auto& [name, redirect] : manifest.redirects) {
       if (redirect.path && (ecosystem->redirects_third_parties || manifest.unknown_requirements))
@@ -347,7 +347,7 @@ class ProjectFinder {
   std::map<ProjectKey, size_t> kept_;
   std::vector<Project> projects_;
   std::vector<size_t> workspaces_;
-  std::set<ProjectKey> rows_;  // Folders that hold packages side by side, and are none themselves.
+  std::set<ProjectKey> package_parents_;  // Folders that hold packages side by side, and are none themselves.
   std::set<std::pair<std::string, const Ecosystem*>> names_;
   std::set<std::pair<std::string, const Ecosystem*>> asked_names_;
 };
@@ -380,7 +380,8 @@ Survey find_projects(const Tree& tree, const SurveyOptions& options) {
     if (project.is_package) bare.erase(project.manifest.directory);
   }
   for (const std::string& root : bare) {
-    const Manifest manifest = {.ecosystem = &ecosystems::unread_ecosystem(), .directory = root, .path = root};
+    const Manifest manifest = {
+        .ecosystem = &ecosystems::ecosystem_of_unknown_builds(), .directory = root, .path = root};
     survey.projects.push_back({.manifest = manifest, .is_package = true, .installer = survey.projects.size()});
   }
   add_edges_to_unlisted(options.roots, survey.projects);

@@ -46,8 +46,8 @@ class WorkspaceResolver {
       const std::string path = join_path(root.directory, table.file);
       if (tree_.has(path) && added.insert(path).second) add_manifest(path);
     }
-    if (Resolution choices = resolve_choices(tree_, found_, root_); !choices.readers.empty())
-      found_.resolutions.push_back(std::move(choices));
+    if (Resolution unification = resolve_unification(tree_, found_, root_); !unification.readers.empty())
+      found_.resolutions.push_back(std::move(unification));
   }
 
  private:
@@ -92,7 +92,7 @@ class WorkspaceResolver {
   }
 
   // Where a lockfile does not say what its members ask for, their manifests do.
-  void add_askers(Resolution& resolution) const {
+  void add_member_requirements(Resolution& resolution) const {
     const ecosystems::Closures& closures = *resolution.locked->closures;
     const Manifest& root = projects_[root_].manifest;
     std::vector<const Manifest*> members;
@@ -109,8 +109,8 @@ class WorkspaceResolver {
         reader.member.reset();
       }
     }
-    resolution.locked =
-        std::make_shared<const ecosystems::LockedVersions>(resolution.locked->whole, closures.asked_by(root, members));
+    resolution.locked = std::make_shared<const ecosystems::LockedVersions>(
+        resolution.locked->whole, closures.with_requirements_of(root, members));
   }
 
   void add_lockfile(const std::string& path) {
@@ -121,11 +121,12 @@ class WorkspaceResolver {
       resolution.locked = std::make_shared<const ecosystems::LockedVersions>(digest_whole(path));
     }
     const Manifest& root = projects_[root_].manifest;
-    const bool only_offers = resolution.locked->closures && !resolution.locked->closures->lockfile().offered.empty();
-    if (only_offers) add_askers(resolution);
+    const bool lacks_members =
+        resolution.locked->closures && !resolution.locked->closures->lockfile().by_descriptor.empty();
+    if (lacks_members) add_member_requirements(resolution);
     const std::optional<ecosystems::Closures>& closures = resolution.locked->closures;
     for (Resolution::Reader& reader : resolution.readers) {
-      if (root.hides_closures || (!root.workspace && !only_offers)) reader.member.reset();
+      if (root.has_ambiguous_lockfile || (!root.workspace && !lacks_members)) reader.member.reset();
       const auto own = closures && reader.member ? closures->of(projects_[*reader.member].manifest) : std::nullopt;
       reader.digest = own ? Sha256().bytes(closures->shared()).bytes(*own).digest() : resolution.locked->whole;
     }
@@ -188,11 +189,11 @@ class WorkspaceResolver {
   std::vector<Resolution::Reader> readers_;  // Without their digests.
 };
 
-void add_central_files(Discovered& found) {
+void add_partial_inputs(Discovered& found) {
   std::map<std::string_view, std::vector<Resolution::Reader>> readers_by_path;
   for (size_t package = 0; package < found.packages.size(); ++package) {
     for (const size_t project : found.packages[package].projects) {
-      for (const auto& [path, digest] : found.survey.projects[project].manifest.central_files)
+      for (const auto& [path, digest] : found.survey.projects[project].manifest.partial_inputs)
         readers_by_path[path].push_back({package, digest});
     }
   }
@@ -210,7 +211,7 @@ void add_resolutions(const Tree& tree, Discovered& found) {
     if (project.manifest.workspace || (project.is_package && project.manifest.directory.empty()))
       WorkspaceResolver(tree, found, index, root).run();
   }
-  add_central_files(found);
+  add_partial_inputs(found);
 }
 
 ResolutionChange::ResolutionChange(const Resolution& before, const Resolution& after, const Discovered& head)
@@ -220,7 +221,7 @@ ResolutionChange::ResolutionChange(const Resolution& before, const Resolution& a
 }
 
 std::string ResolutionChange::cause_for(const Resolution::Reader& reader, const std::string& path) {
-  if (after_.kind == Resolution::Kind::choices) return path + " changed what the whole workspace is built with";
+  if (after_.kind == Resolution::Kind::unification) return path + " changed what the whole workspace is built with";
   if (after_.kind == Resolution::Kind::manifest) return path + " changed";
   if (!lockfile_) return path + " changed, and its two versions cannot be compared";
   const std::optional<std::string> cause =

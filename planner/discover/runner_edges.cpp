@@ -24,7 +24,7 @@ std::vector<RunnerEdges> read_runner_files(const Tree& tree, std::vector<Project
       try {
         files.push_back({index, path, tree.parsed(path, ecosystems::read_runner_file)});
       } catch (const Error& error) {
-        note_unread_list(manifest, Purpose::build, error.problems().front());
+        note_unknown_requirements(manifest, Purpose::build, error.problems().front());
       }
     }
   }

@@ -48,11 +48,11 @@ void add_searched_file(const std::vector<Project>& projects, const std::vector<s
                        std::vector<SearchedFile>& searched) {
   const TextKind kind = ecosystems::text_kind_of(file.path);
   if (kind == TextKind::none || !is_plain_file(file)) return;
-  const auto speaker = std::ranges::find_if(owners, [&](size_t owner) {
+  const auto of_language = std::ranges::find_if(owners, [&](size_t owner) {
     const Ecosystem& ecosystem = *projects[owner].manifest.ecosystem;
     return ecosystem.searches != nullptr && ecosystem.searches(file.path);
   });
-  const size_t owner = speaker == owners.end() ? owners.front() : *speaker;
+  const size_t owner = of_language == owners.end() ? owners.front() : *of_language;
   const Manifest& manifest = projects[owner].manifest;
   const bool is_site = std::ranges::any_of(owners, [&](size_t at) { return projects[at].manifest.builds_site; });
   if (!is_site && (kind == TextKind::page || may_be_prose(file.path, manifest.directory))) return;

@@ -38,8 +38,8 @@ struct Project {
   std::optional<size_t> workspace = {};  // The root of the nearest workspace that it belongs to, which may be itself.
   size_t installer = 0;    // The project whose lockfile lists it. Without a lockfile: its workspace, or itself.
   bool is_locked = false;  // Its installer has a lockfile.
-  std::optional<size_t> whole = {};  // The project that it is a part of.
-  bool is_fallback = false;          // It is a package because no other has its root.
+  std::optional<size_t> part_of = {};  // The project that it was split from, as a Go package is from its module.
+  bool is_fallback = false;            // It is a package because no other has its root.
   std::vector<LocalDependency> dependencies = {};
   std::set<size_t> imported = {};  // The projects that its shipped code imports by name.
 };

@@ -20,9 +20,9 @@ Globs below_folder(std::string_view folder, Globs globs) {
 }
 
 // Such a package is there to try the others out, so the repository's prose is not its own.
-bool is_trial(const Package& package) {
-  static const Glob trials("**/{e2e,example,examples,integration,integrations,samples,test,tests}/**");
-  return trials.matches(package.root + "/any");
+bool is_example_or_test(const Package& package) {
+  static const Glob folders("**/{e2e,example,examples,integration,integrations,samples,test,tests}/**");
+  return folders.matches(package.root + "/any");
 }
 
 class UseCollector {
@@ -44,7 +44,7 @@ class UseCollector {
         add_offered_files(index);
         add_own_prose(index);
       }
-      if (project.whole) parts[*project.whole].push_back(index);
+      if (project.part_of) parts[*project.part_of].push_back(index);
       if (project.manifest.workspace) add_workspace_files(index);
       if (project.manifest.workspace || project.manifest.directory.empty()) add_settings_above(index);
     }
@@ -70,7 +70,7 @@ class UseCollector {
   }
 
   // What is resolved for a package says more than the bytes do. Only a manifest's may be read by its code as well.
-  [[nodiscard]] bool is_settled_by_resolution(size_t project, const LocalDependency& dependency) const {
+  [[nodiscard]] bool counts_by_resolution(size_t project, const LocalDependency& dependency) const {
     const auto resolved = resolved_.find(*dependency.requirement.path);
     if (resolved == resolved_.end()) return false;
     const auto& [path, resolution] = *resolved;
@@ -88,7 +88,7 @@ class UseCollector {
       const Requirement& requirement = dependency.requirement;
       const std::string& path = *requirement.path;
       const bool is_certain = requirement.certainty == Certainty::certain;
-      if (is_settled_by_resolution(index, dependency)) continue;
+      if (counts_by_resolution(index, dependency)) continue;
       Use::User user = user_for(index, requirement.purpose == Purpose::test ? FileClass::tests : FileClass::source);
       user.certainty = requirement.certainty;
       user.takes_tests |= is_certain || (found_.owner_of(path) != user.package && tree_.has(path));
@@ -134,7 +134,7 @@ class UseCollector {
     const Use::User user = user_for(index, manifest.builds_site ? FileClass::source : FileClass::tests);
     const Globs readme = {"README.{md,rst}"};
     add(root, below_folder(root, manifest.builds_site ? known.package_docs : known.docs_folder + readme), user);
-    if (root.empty() || is_trial(found_.packages[user.package])) return;
+    if (root.empty() || is_example_or_test(found_.packages[user.package])) return;
     Globs loose = known.docs_folder + known.docs_site;
     for (const std::string folder : {"doc", "docs"}) {
       if (found_.package_at(folder)) loose.push_back(concat('!', folder, '/'));

@@ -69,34 +69,34 @@ bool runs_on_pull_requests(const SourceFile& file) {
 }
 
 // Bots read their settings from the top of .github. So may a planned job, but then some file there names them.
-std::vector<std::string> find_idle_settings(const Tree& tree, const std::vector<CiFile>& files) {
+std::vector<std::string> find_unrelated_settings(const Tree& tree, const std::vector<CiFile>& files) {
   static const Glob settings(".github/*.{json,json5,toml,yaml,yml}");
   static const Glob script(".github/**/*.{bash,cjs,js,mjs,ps1,py,sh,ts}");
-  std::vector<std::string> idle;
+  std::vector<std::string> unrelated;
   for (const ListedFile& file : tree.below(".github")) {
-    if (settings.matches(file.path)) idle.push_back(file.path);
+    if (settings.matches(file.path)) unrelated.push_back(file.path);
   }
   const auto drop_named_in = [&](std::string_view text) {
     const auto holds = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
-    if (holds(".github/$") || holds(".github/*")) idle.clear();
-    std::erase_if(idle, [&](const std::string& path) { return holds(file_name(path)); });
+    if (holds(".github/$") || holds(".github/*")) unrelated.clear();
+    std::erase_if(unrelated, [&](const std::string& path) { return holds(file_name(path)); });
   };
   for (const CiFile& file : files) {
     if (file.matters || !file.is_workflow) drop_named_in(file.text);
   }
   try {
     for (const auto& [path, mode, id] : tree.below(".github")) {
-      if (!idle.empty() && script.matches(path)) drop_named_in(tree.read(path).text);
+      if (!unrelated.empty() && script.matches(path)) drop_named_in(tree.read(path).text);
     }
   } catch (const Error&) {
     return {};
   }
-  return idle;
+  return unrelated;
 }
 
 }  // namespace
 
-Workflows sort_workflows(const Tree& tree) {
+Workflows classify_workflows(const Tree& tree) {
   std::vector<CiFile> files = read_ci_files(tree);
   const auto mark = [&](const auto& test) {
     for (CiFile& file : files) file.matters = test(file);
@@ -109,10 +109,10 @@ Workflows sort_workflows(const Tree& tree) {
   if (!is_adopted && !mark(may_come_to)) return {};
   spread_along_calls(files, true);
   spread_along_calls(files, false);
-  Workflows workflows = {.idle_settings = find_idle_settings(tree, files)};
+  Workflows workflows = {.unrelated_settings = find_unrelated_settings(tree, files)};
   for (CiFile& file : files) {
     if (!file.is_workflow || (file.matters && !is_adopted)) continue;
-    (file.matters ? workflows.planning : workflows.idle).push_back(std::move(file.path));
+    (file.matters ? workflows.planning : workflows.unrelated).push_back(std::move(file.path));
   }
   return workflows;
 }

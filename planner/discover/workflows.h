@@ -10,12 +10,13 @@ namespace ciplan::discover {
 
 struct Workflows {
   std::vector<std::string> planning = {};  // They name ciplan, lead to a file that does, or are called by such a one.
-  std::vector<std::string> idle = {};
-  std::vector<std::string> idle_settings = {};  // Files at the top of .github that only idle workflows name, if any do.
+  std::vector<std::string> unrelated = {};
+  std::vector<std::string> unrelated_settings =
+      {};  // Files at the top of .github that only unrelated workflows name, if any do.
 };
 
 // While none names ciplan, those that run on pull requests are expected to, and are in neither list. Nor is a file
 // that cannot be read.
-Workflows sort_workflows(const Tree& tree);
+Workflows classify_workflows(const Tree& tree);
 
 }  // namespace ciplan::discover

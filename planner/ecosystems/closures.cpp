@@ -1,6 +1,6 @@
-// Each entry gets a digest of itself and of the names of its steps. Entries are then numbered by that digest, so that
+// Each entry gets a digest of itself and of the names of its edges. Entries are then numbered by that digest, so that
 // two files which differ only in order or in where a package lies give one graph, and `digest_reachable` folds the
-// digests over its cycles in one pass. A cause is found by walking both versions side by side, along the steps whose
+// digests over its cycles in one pass. A cause is found by walking both versions side by side, along the edges whose
 // digests differ, to the nearest entry that differs itself.
 #include "ecosystems/closures.h"
 
@@ -17,9 +17,9 @@ namespace {
 Digest digest_entry(const Lockfile& lockfile, const Lockfile::Entry& entry) {
   Sha256 hash;
   hash.text(entry.name).text(entry.version).text(entry.extra).text(entry.local.value_or("")).bytes(entry.content);
-  for (const Lockfile::Step& step : entry.steps) {
-    const Lockfile::Entry& target = lockfile.entries[step.to];
-    hash.text(step.name).text(step.of_extra).text(step.condition).number(static_cast<uint32_t>(step.purpose));
+  for (const Lockfile::Edge& edge : entry.edges) {
+    const Lockfile::Entry& target = lockfile.entries[edge.to];
+    hash.text(edge.name).text(edge.of_extra).text(edge.condition).number(static_cast<uint32_t>(edge.purpose));
     hash.text(target.name).text(target.version).text(target.extra).bytes(target.content);
   }
   return hash.digest();
@@ -36,12 +36,13 @@ std::vector<Digest> digest_closures(const Lockfile& lockfile) {
   std::vector<uint32_t> number(size);
   for (uint32_t at = 0; at < size; ++at) number[order[at]] = at;
 
-  std::vector<Graph::Edge> edges;
+  std::vector<Graph::Edge> renumbered;
   for (uint32_t entry = 0; entry < size; ++entry) {
-    for (const Lockfile::Step& step : lockfile.entries[entry].steps) edges.push_back({number[entry], number[step.to]});
+    for (const Lockfile::Edge& edge : lockfile.entries[entry].edges)
+      renumbered.push_back({number[entry], number[edge.to]});
   }
   std::ranges::sort(own);
-  const std::vector<Digest> reachable = digest_reachable(Graph(size, edges), own);
+  const std::vector<Digest> reachable = digest_reachable(Graph(size, renumbered), own);
   for (uint32_t entry = 0; entry < size; ++entry) own[entry] = reachable[number[entry]];
   return own;
 }
@@ -57,20 +58,20 @@ std::vector<bool> entries_in_use(const Lockfile& lockfile) {
     waiting.pop_back();
     if (used[entry]) continue;
     used[entry] = true;
-    for (const Lockfile::Step& step : lockfile.entries[entry].steps) waiting.push_back(step.to);
+    for (const Lockfile::Edge& edge : lockfile.entries[entry].edges) waiting.push_back(edge.to);
   }
   return used;
 }
 
 // A requirement that the lockfile has no descriptor for stands for every entry of its name.
-void add_offered_steps(const Manifest& asker, uint32_t entry, Lockfile& lockfile) {
-  for (const Requirement& requirement : asker.requirements) {
-    auto found = lockfile.offered.find(requirement.descriptor);
-    if (found == lockfile.offered.end()) found = lockfile.offered.find(requirement.name);
-    if (found == lockfile.offered.end()) continue;
+void add_required_edges(const Manifest& dependent, uint32_t entry, Lockfile& lockfile) {
+  for (const Requirement& requirement : dependent.requirements) {
+    auto found = lockfile.by_descriptor.find(requirement.descriptor);
+    if (found == lockfile.by_descriptor.end()) found = lockfile.by_descriptor.find(requirement.name);
+    if (found == lockfile.by_descriptor.end()) continue;
     for (const uint32_t to : found->second) {
       if (entry != lockfile.root || !lockfile.entries[to].local)
-        lockfile.entries[entry].steps.push_back({requirement.name, to, requirement.purpose});
+        lockfile.entries[entry].edges.push_back({requirement.name, to, requirement.purpose});
     }
   }
 }
@@ -87,24 +88,24 @@ std::optional<Closures> Closures::read(const SourceFile& file) {
   return Closures(file.name, std::move(*lockfile));
 }
 
-Closures Closures::asked_by(const Manifest& root, const std::vector<const Manifest*>& members) const {
+Closures Closures::with_requirements_of(const Manifest& root, const std::vector<const Manifest*>& members) const {
   Lockfile lockfile = lockfile_;
   for (const Manifest* member : members) {
     if (lockfile.members.contains(member->directory)) continue;
     const uint32_t entry = lockfile.add({.name = member->name, .local = member->directory});
     lockfile.members.emplace(member->directory, entry);
-    if (!member->name.empty()) lockfile.offered[member->name].push_back(entry);
+    if (!member->name.empty()) lockfile.by_descriptor[member->name].push_back(entry);
   }
-  for (const Manifest* member : members) add_offered_steps(*member, lockfile.members.at(member->directory), lockfile);
+  for (const Manifest* member : members) add_required_edges(*member, lockfile.members.at(member->directory), lockfile);
   lockfile.root = lockfile.add({"."});
-  add_offered_steps(root, *lockfile.root, lockfile);
+  add_required_edges(root, *lockfile.root, lockfile);
   return {path_, std::move(lockfile)};
 }
 
 Closures::Closures(std::string path, Lockfile lockfile) : path_(std::move(path)), lockfile_(std::move(lockfile)) {
   for (Lockfile::Entry& entry : lockfile_.entries) {
-    std::ranges::stable_sort(entry.steps, {}, [&](const Lockfile::Step& step) {
-      return std::tie(step.name, step.of_extra, step.purpose, lockfile_.entries[step.to].version);
+    std::ranges::stable_sort(entry.edges, {}, [&](const Lockfile::Edge& edge) {
+      return std::tie(edge.name, edge.of_extra, edge.purpose, lockfile_.entries[edge.to].version);
     });
   }
   digests_ = digest_closures(lockfile_);
@@ -145,24 +146,24 @@ std::optional<std::string> LockfileChange::cause_for(const Manifest& member) {
   return "what the whole workspace shares changed" + in_file;
 }
 
-// The cause if a step was added, removed or leads to another version. The other steps that differ go to `differing`.
-std::optional<std::string> LockfileChange::compare_steps(Pair pair, std::vector<Pair>& differing) const {
-  const auto steps_of = [](const Closures& side, uint32_t entry) {
-    std::multimap<std::pair<std::string_view, Digest>, uint32_t> steps;
-    for (const Lockfile::Step& step : side.lockfile_.entries[entry].steps) {
-      steps.insert({{step.name, side.digests_[step.to]}, step.to});
+// The cause if an edge was added, removed or leads to another version. The other edges that differ go to `differing`.
+std::optional<std::string> LockfileChange::compare_edges(Pair pair, std::vector<Pair>& differing) const {
+  const auto edges_of = [](const Closures& side, uint32_t entry) {
+    std::multimap<std::pair<std::string_view, Digest>, uint32_t> edges;
+    for (const Lockfile::Edge& edge : side.lockfile_.entries[entry].edges) {
+      edges.insert({{edge.name, side.digests_[edge.to]}, edge.to});
     }
-    return steps;
+    return edges;
   };
-  const auto old_steps = steps_of(before_, pair.first);
-  const auto new_steps = steps_of(after_, pair.second);
+  const auto old_edges = edges_of(before_, pair.first);
+  const auto new_edges = edges_of(after_, pair.second);
   std::multimap<std::string_view, uint32_t> gone;
   std::set<std::string_view> paired;
-  for (const auto& [key, entry] : old_steps) {
-    if (!new_steps.contains(key)) gone.emplace(key.first, entry);
+  for (const auto& [key, entry] : old_edges) {
+    if (!new_edges.contains(key)) gone.emplace(key.first, entry);
   }
-  for (const auto& [key, entry] : new_steps) {
-    if (old_steps.contains(key)) continue;
+  for (const auto& [key, entry] : new_edges) {
+    if (old_edges.contains(key)) continue;
     const Lockfile::Entry& now = after_.lockfile_.entries[entry];
     const auto [first, last] = gone.equal_range(key.first);
     if (first == last) return entry_label(now) + " added";
@@ -191,7 +192,7 @@ std::string LockfileChange::search(Pair start) {
   for (size_t next = 0; next < waiting.size() && !cause; ++next) {
     at = waiting[next];
     std::vector<Pair> differing;
-    cause = known_.contains(at) ? known_.at(at) : compare_steps(at, differing);
+    cause = known_.contains(at) ? known_.at(at) : compare_edges(at, differing);
     for (const Pair& pair : differing) {
       if (came_from.emplace(pair, at).second) waiting.push_back(pair);
     }

@@ -9,7 +9,7 @@
 
 namespace ciplan::ecosystems {
 
-// A member's closure is all that it installs, through any number of steps, and through other members too.
+// A member's closure is all that it installs, directly or not, and through other members too.
 // Where a package lies, and the order of the file, play no part.
 class Closures {
  public:
@@ -17,7 +17,7 @@ class Closures {
   static std::optional<Closures> read(const SourceFile& file);
 
   // For a lockfile that only offers entries. What the root asks of third parties is installed for every member.
-  [[nodiscard]] Closures asked_by(const Manifest& root, const std::vector<const Manifest*>& members) const;
+  [[nodiscard]] Closures with_requirements_of(const Manifest& root, const std::vector<const Manifest*>& members) const;
 
   [[nodiscard]] const Lockfile& lockfile() const { return lockfile_; }
 
@@ -59,7 +59,7 @@ class LockfileChange {
   using Pair = std::pair<uint32_t, uint32_t>;
 
   std::string search(Pair start);
-  std::optional<std::string> compare_steps(Pair pair, std::vector<Pair>& differing) const;
+  std::optional<std::string> compare_edges(Pair pair, std::vector<Pair>& differing) const;
 
   const Closures& before_;
   const Closures& after_;

@@ -12,7 +12,7 @@ bool CommandContext::root_has(std::string_view name) const { return tree.has(pat
 
 std::string CommandContext::path_in_root(std::string_view name) const { return join_path(root().directory, name); }
 
-std::vector<std::string_view> CommandContext::own_files(const Glob& glob) const {
+std::vector<std::string_view> CommandContext::package_files(const Glob& glob) const {
   const auto is_in_inner_root = [&](std::string_view path) {
     for (; path.size() > manifest.directory.size(); path = parent_directory(path)) {
       if (std::ranges::binary_search(inner_roots, path)) return true;

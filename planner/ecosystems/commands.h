@@ -60,7 +60,7 @@ struct CommandContext {
   [[nodiscard]] std::string path_in_root(std::string_view name) const;
 
   // Its files outside the inner roots that match, from its own directory.
-  [[nodiscard]] std::vector<std::string_view> own_files(const Glob& glob) const;
+  [[nodiscard]] std::vector<std::string_view> package_files(const Glob& glob) const;
 };
 
 // The way from one directory to a path, as an argument that is no option: ".", "./libs/core" or "../core".

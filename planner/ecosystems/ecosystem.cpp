@@ -24,7 +24,7 @@ const std::vector<Ecosystem>& all_ecosystems() {
   return all;
 }
 
-const Ecosystem& unread_ecosystem() { return all_ecosystems().back(); }
+const Ecosystem& ecosystem_of_unknown_builds() { return all_ecosystems().back(); }
 
 bool is_test_file(const Ecosystem& ecosystem, std::string_view below_root) {
   static const std::map<const Ecosystem*, GlobList> tests = [] {

@@ -47,7 +47,7 @@ struct Ecosystem {
   // Manifests.
   bool (*wants)(const Tree& tree, std::string_view path) = nullptr;
   // A file that makes a package only where no other has that root. Of several, the first ecosystem's counts.
-  bool (*wants_where_free)(const Tree& tree, std::string_view path) = nullptr;
+  bool (*wants_as_fallback)(const Tree& tree, std::string_view path) = nullptr;
   // Fills in a manifest whose directory is set, and whose path is one of the files there that are wanted. Throws an
   // Error for a file that the tool would refuse.
   void (*read)(const Tree& tree, Manifest& manifest) = nullptr;
@@ -76,7 +76,8 @@ struct Ecosystem {
   Names shared_settings = {};  // The members' tools find these by looking upwards.
   std::vector<LockfileFormat> lockfiles = {};
   std::vector<InheritedTable> inherited_tables = {};
-  bool unites_all_choices = false;  // Any of `Manifest::choices` may reach any member that has a third party.
+  bool unifies_all_third_parties =
+      false;  // Any of `Manifest::unified_requests` may reach any member that has a third party.
 
   // Source files.
   Names source_suffixes = {".c"};  // The most usual one first.
@@ -106,7 +107,7 @@ struct Ecosystem {
 const std::vector<Ecosystem>& all_ecosystems();
 
 // The one that stands for any folder whose build is not read.
-const Ecosystem& unread_ecosystem();
+const Ecosystem& ecosystem_of_unknown_builds();
 
 // Whether the default rules take a file, or all that lies in a folder, for tests. The path starts at a package's root.
 bool is_test_file(const Ecosystem& ecosystem, std::string_view below_root);

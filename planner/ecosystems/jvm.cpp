@@ -25,7 +25,7 @@ std::vector<std::string> wrapper_or(const Tree& tree, std::string_view directory
 
 bool has_jvm_tests(const CommandContext& context) {
   static const Glob tests("**/*{test,Test}*/**");
-  return !context.own_files(tests).empty();
+  return !context.package_files(tests).empty();
 }
 
 }  // namespace ciplan::ecosystems

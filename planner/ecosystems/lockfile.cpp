@@ -37,7 +37,7 @@ std::optional<Lockfile> read_lockfile(const SourceFile& file) {
   if (format == nullptr || format->read == nullptr) return std::nullopt;
   try {
     Lockfile lockfile = format->read(file);
-    expect_in_lockfile(!lockfile.members.empty() || !lockfile.offered.empty());
+    expect_in_lockfile(!lockfile.members.empty() || !lockfile.by_descriptor.empty());
     return lockfile;
   } catch (const Error&) {
     return std::nullopt;

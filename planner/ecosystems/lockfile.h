@@ -16,7 +16,7 @@ namespace ciplan::ecosystems {
 
 // What every format is read into.
 struct Lockfile {
-  struct Step {
+  struct Edge {
     std::string name;  // By which the dependent knows it.
     uint32_t to;
     Purpose purpose = Purpose::build;
@@ -30,7 +30,7 @@ struct Lockfile {
     Digest content = {};                    // Of all else that tells it apart, such as its checksum and its patch.
     std::optional<std::string> local = {};  // For a package of the repository: its key, as in `members`.
     std::string extra = {};                 // Set if the entry is the package with this extra.
-    std::vector<Step> steps = {};
+    std::vector<Edge> edges = {};
   };
 
   std::vector<Entry> entries;
@@ -40,7 +40,7 @@ struct Lockfile {
   Digest settings = {};
 
   // Only where the file does not say what the members ask for: the entries that answer each descriptor, and each name.
-  std::map<std::string, std::vector<uint32_t>, std::less<>> offered = {};
+  std::map<std::string, std::vector<uint32_t>, std::less<>> by_descriptor = {};
 
   uint32_t add(Entry entry);
 };

@@ -31,9 +31,9 @@ void Workspace::exclude(std::string_view directory, std::string_view pattern) {
   add_pattern(directory, pattern, false);
 }
 
-bool Workspace::includes(std::string_view directory) const { return verdict_on(directory).value_or(false); }
+bool Workspace::includes(std::string_view directory) const { return decide(directory).value_or(false); }
 
-bool Workspace::excludes(std::string_view directory) const { return !verdict_on(directory).value_or(true); }
+bool Workspace::excludes(std::string_view directory) const { return !decide(directory).value_or(true); }
 
 void Workspace::add_pattern(std::string_view directory, std::string_view pattern, bool includes) {
   std::vector<std::string> segments;
@@ -45,7 +45,7 @@ void Workspace::add_pattern(std::string_view directory, std::string_view pattern
   if (whole) patterns_.emplace_back(Glob(join_path(*whole, any_manifest)), includes);
 }
 
-std::optional<bool> Workspace::verdict_on(std::string_view directory) const {
+std::optional<bool> Workspace::decide(std::string_view directory) const {
   if (named_.contains(directory)) return true;
   const std::string path = join_path(directory, any_manifest);
   for (size_t at = patterns_.size(); at-- > 0;) {
@@ -62,10 +62,10 @@ void note_error(Manifest& manifest, const Error& error) {
   manifest.unknown_requirements = Purpose::build;
 }
 
-void note_unread_list(Manifest& manifest, Purpose purpose, Problem problem) {
+void note_unknown_requirements(Manifest& manifest, Purpose purpose, Problem problem) {
   manifest.unknown_requirements = std::max(manifest.unknown_requirements.value_or(purpose), purpose);
   problem.hint = "its edges cannot be verified: see that the map lists every package of this repository that it needs";
-  manifest.unread_lists.push_back(std::move(problem));
+  manifest.why_unknown.push_back(std::move(problem));
 }
 
 void add_outside_path(Manifest& manifest, std::string_view start, std::string_view written, Requirement pattern) {

@@ -64,7 +64,7 @@ class Workspace {
 
  private:
   void add_pattern(std::string_view directory, std::string_view pattern, bool includes);
-  [[nodiscard]] std::optional<bool> verdict_on(std::string_view directory) const;
+  [[nodiscard]] std::optional<bool> decide(std::string_view directory) const;
 
   std::set<std::string, std::less<>> named_;
   std::vector<std::pair<Glob, bool>> patterns_;  // With whether each includes.
@@ -86,7 +86,7 @@ struct Script {
 };
 
 // Something that one member asks of a dependency and that the whole workspace then gets, such as a feature.
-struct Choice {
+struct UnifiedRequest {
   std::string dependency;
   std::string value;
   bool is_passed_on = false;  // It is made only if the member itself is asked for something.
@@ -105,18 +105,18 @@ struct Manifest {
   std::vector<Requirement> requirements = {};
   std::multimap<std::string, Requirement> redirects = {};  // What is taken in place of a name.
 
-  std::vector<Choice> choices = {};
+  std::vector<UnifiedRequest> unified_requests = {};
   // The files of which only some entries concern it, such as a list of versions, each with a digest of those.
-  std::map<std::string, Digest> central_files = {};
+  std::map<std::string, Digest> partial_inputs = {};
 
   std::string_view tool = {};       // Of an opaque build.
   bool may_be_inner_build = false;  // Inside a package, it is likely a part of that one.
 
   std::optional<Purpose> unknown_requirements = {};  // The most that those which could not be read are for.
-  std::vector<Problem> unread_lists = {};            // Why. They become warnings unless a lockfile settles them.
-  bool hides_name = false;
-  bool is_divided = false;      // It has parts.
-  bool hides_closures = false;  // Its lockfile cannot say which member gets which version.
+  std::vector<Problem> why_unknown = {};             // Why. They become warnings unless a lockfile settles them.
+  bool has_unknown_name = false;
+  bool is_divided = false;              // It has parts.
+  bool has_ambiguous_lockfile = false;  // Its lockfile cannot say which member gets which version.
 
   std::optional<Workspace> workspace = {};
   std::map<std::string, Requirement> inheritable = {};
@@ -143,7 +143,7 @@ using ManifestsByDirectory = std::map<std::string, Manifest, std::less<>>;
 void note_error(Manifest& manifest, const Error& error);
 
 // Notes requirements that cannot be read.
-void note_unread_list(Manifest& manifest, Purpose purpose, Problem problem);
+void note_unknown_requirements(Manifest& manifest, Purpose purpose, Problem problem);
 
 // Adds a requirement like `pattern` on a path or glob, written from `start`, if it leads out of the package and
 // does not hold the package.

@@ -65,19 +65,19 @@ size_t computed_length(std::string_view text, bool is_glob) {
 }
 
 // Where a path starts that follows this base. Nothing if that is outside the repository.
-std::optional<Start> start_after(std::string_view base, bool file_knows_its_place) {
+std::optional<Start> start_after(std::string_view base, bool uses_own_location) {
   const std::string words = replace_all(lowercase(base), "template", "");
   if (holds_any(words, {"tmp", "temp", "home", "cache", "out_dir", "outdir", "url"}) && !holds_any(words, {"meta"}))
     return std::nullopt;
   if (holds_any(words, {"cwd", "projectroot", "<rootdir>", "manifest_dir"})) return Start::file_or_root;
-  if (file_knows_its_place) return Start::above;
+  if (uses_own_location) return Start::above;
   const bool is_named_for_it = holds_any(words, {"root", "repo", "workspace", "top"});
   if (is_named_for_it && base.find_first_of("${") == 0) return Start::above;
   return is_named_for_it || is_constant_name(base) ? Start::above_in_test : Start::file_or_root;
 }
 
 // `base` is the code that the path follows, if any.
-void add_mention(std::string_view written, std::string_view base, bool file_knows_its_place, Wording wording,
+void add_mention(std::string_view written, std::string_view base, bool uses_own_location, Wording wording,
                  Reference mention, References& references) {
   if (written.empty() || written.size() > longest_mention || written[0] == '!' || written[0] == '-') return;
   const size_t leading = computed_length(written, false);
@@ -90,7 +90,7 @@ void add_mention(std::string_view written, std::string_view base, bool file_know
   if (!is_relative && (wording == Wording::prose || std::ranges::none_of(path, is_letter_or_digit))) return;
   if (wording == Wording::code && base.empty() && path.find_first_of("/.") == std::string::npos) return;
   if (!base.empty()) {
-    const std::optional<Start> start = start_after(base, file_knows_its_place);
+    const std::optional<Start> start = start_after(base, uses_own_location);
     if (!start) return;
     mention.start = is_relative ? Start::file_or_root : *start;
   }
@@ -163,7 +163,7 @@ class PathFinder {
       references_.push_back({Reference::Kind::word, std::string(first.text), first.offset});
     Path path = is_argument && !is_listed && joins_paths(callee(call)) ? start_with_call(call) : start_with_string(at);
     while (extend(path)) path.is_joined = true;
-    add_mention(path.text, path.base, !path.base.empty() && knows_its_place(),
+    add_mention(path.text, path.base, !path.base.empty() && uses_own_location(),
                 path.is_joined && wording_ == Wording::code ? Wording::settings : wording_,
                 {Reference::Kind::mention, "", first.offset, Start::file_or_root}, references_);
   }
@@ -270,11 +270,11 @@ class PathFinder {
     return true;
   }
 
-  bool knows_its_place() {
-    if (!knows_its_place_) {
-      knows_its_place_ = holds_any(file_.text, {"__dirname", "__file__", "import.meta", "MANIFEST_DIR", "Caller("});
+  bool uses_own_location() {
+    if (!uses_own_location_) {
+      uses_own_location_ = holds_any(file_.text, {"__dirname", "__file__", "import.meta", "MANIFEST_DIR", "Caller("});
     }
-    return *knows_its_place_;
+    return *uses_own_location_;
   }
 
   const SourceFile& file_;
@@ -282,7 +282,7 @@ class PathFinder {
   std::vector<bool> is_taken_;
   Wording wording_;
   References& references_;
-  std::optional<bool> knows_its_place_;
+  std::optional<bool> uses_own_location_;
 };
 
 }  // namespace

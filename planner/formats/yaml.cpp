@@ -52,7 +52,7 @@ class DocumentBuilder : public YAML::EventHandler {
     if (json.is_null()) json.text = "null";
     if (json.kind == Value::Kind::number) json.kind = kind_of_plain(json.text);
     for (Value& item : json.items) adopt(item);
-    if (json.is_mapping()) settle_keys(json.items);
+    if (json.is_mapping()) check_and_merge_keys(json.items);
   }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
@@ -112,7 +112,7 @@ class DocumentBuilder : public YAML::EventHandler {
   void OnSequenceEnd() override { close(); }
 
   void OnMapEnd() override {
-    settle_keys(open_.back().items);
+    check_and_merge_keys(open_.back().items);
     close();
   }
 
@@ -238,7 +238,7 @@ class DocumentBuilder : public YAML::EventHandler {
     item.key_place = node.place;
   }
 
-  static bool needs_settling(const std::vector<Value>& items) {
+  static bool may_repeat_or_merge_keys(const std::vector<Value>& items) {
     if (items.size() > 16) return true;
     for (auto item = items.begin(); item != items.end(); ++item) {
       if (item->key == merge_key || std::ranges::find(items.begin(), item, item->key, &Value::key) != item) return true;
@@ -247,8 +247,8 @@ class DocumentBuilder : public YAML::EventHandler {
   }
 
   // Reports duplicate keys and expands `<<`, whose keys yield to the mapping's own.
-  void settle_keys(std::vector<Value>& items) {
-    if (!needs_settling(items)) return;
+  void check_and_merge_keys(std::vector<Value>& items) {
+    if (!may_repeat_or_merge_keys(items)) return;
     std::unordered_map<std::string, Place> seen;
     std::vector<Value> merged;
     std::erase_if(items, [&](Value& item) {

@@ -191,7 +191,7 @@ inline bool lockfile_target(std::string_view input) {
       ecosystems::Closures::read({std::string(name), decode_text(input.substr(name.size()))});
   if (!read) return false;
   const ecosystems::Manifest member = {.ecosystem = nullptr, .directory = "a", .name = "a", .requirements = {{"y"}}};
-  const ecosystems::Closures closures = read->asked_by({nullptr, ""}, {&member});
+  const ecosystems::Closures closures = read->with_requirements_of({nullptr, ""}, {&member});
   promise(!ecosystems::LockfileChange(closures, closures).cause_for(member) || !closures.of(member),
           "a lockfile does not differ from itself");
   return true;

@@ -97,7 +97,7 @@ class Auditor {
   void report_reading(const discover::Project& project) {
     const ecosystems::Manifest& manifest = project.manifest;
     std::vector<Problem>& warnings = audit_.findings.warnings;
-    if (!project.whole) ++(manifest.errors.empty() ? audit_.manifests : audit_.unread);
+    if (!project.part_of) ++(manifest.errors.empty() ? audit_.manifests : audit_.unread);
     for (Problem problem : manifest.errors) {
       problem.hint = "until this file can be read, its dependencies and those on it are not checked";
       warnings.push_back(std::move(problem));
@@ -316,7 +316,7 @@ class Auditor {
   }
 
   void audit_workflows() {
-    for (const std::string& path : discover::sort_workflows(tree_).planning) {
+    for (const std::string& path : discover::classify_workflows(tree_).planning) {
       if (!std::ranges::all_of(classifier_.classify(path, FileMode::file),
                                [](const Verdict& verdict) { return verdict.effect->kind == Effect::Kind::none; }))
         continue;

@@ -47,7 +47,7 @@ bool only_asks_for_artifacts(const Value& workflow) {
 
 void lint_deferred(const Map& map, const Tree& tree, std::string_view default_branch, Findings& findings) {
   if (std::ranges::none_of(map.matrices, [](const Matrix& matrix) { return matrix.sample.has_value(); })) return;
-  const std::vector<std::string> workflows = discover::sort_workflows(tree).planning;
+  const std::vector<std::string> workflows = discover::classify_workflows(tree).planning;
   // Nothing is deferred yet, or another CI service decides.
   if (workflows.empty()) return;
   std::set<Event> events;

@@ -35,7 +35,7 @@ Command cargo_command(const CommandContext& context, std::vector<std::string> wo
 
 bool shows_rust_tests(const CommandContext& context) {
   static const Glob rust("**/*.rs");
-  return std::ranges::any_of(context.own_files(rust), [&](std::string_view file) {
+  return std::ranges::any_of(context.package_files(rust), [&](std::string_view file) {
     const std::string& text = context.tree.read(join_path(context.manifest.directory, file)).text;
     return file.starts_with("tests/") || text.find("test]") != std::string::npos ||
            text.find("cfg(test") != std::string::npos || text.find("```") != std::string::npos;

@@ -38,13 +38,13 @@ Lockfile read_cargo_lockfile(const SourceFile& file) {
     for (const std::string& spelling : spellings) {
       expect_in_lockfile(by_spelling.contains(spelling));
       for (const uint32_t to : by_spelling.at(spelling)) {
-        lockfile.entries[entry].steps.push_back({lockfile.entries[to].name, to});
+        lockfile.entries[entry].edges.push_back({lockfile.entries[to].name, to});
       }
     }
     if (const std::optional<std::string>& name = lockfile.entries[entry].local) {
       // Crates that share a name cannot be told apart, so the first stands for them all.
       const auto [first, fresh] = lockfile.members.emplace(*name, entry);
-      if (!fresh) lockfile.entries[first->second].steps.push_back({*name, entry});
+      if (!fresh) lockfile.entries[first->second].edges.push_back({*name, entry});
     }
   }
   return lockfile;

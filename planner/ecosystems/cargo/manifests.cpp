@@ -26,10 +26,10 @@ Requirement read_crate(const Document& document, const Value& entry, std::string
 
 // Cargo builds a crate once, with every feature that any crate in the build asks of it.
 void add_features(const Value& entry, const Requirement& crate, Manifest& manifest) {
-  for (const Value& feature : entry["features"].items) manifest.choices.push_back({crate.name, feature.text});
+  for (const Value& feature : entry["features"].items) manifest.unified_requests.push_back({crate.name, feature.text});
   const Value& defaults = entry[entry.find("default_features") != nullptr ? "default_features" : "default-features"];
   if (defaults.is_null() ? !crate.in_workspace : defaults.is_true())
-    manifest.choices.push_back({crate.name, "default"});
+    manifest.unified_requests.push_back({crate.name, "default"});
 }
 
 // A crate's own feature may turn on one of a dependency's: "serde/rc", or "serde?/rc".
@@ -38,8 +38,8 @@ void add_forwarded_features(const Value& features, Manifest& manifest) {
     for (const Value& enabled : feature.items) {
       const size_t slash = enabled.text.find('/');
       if (slash == std::string::npos) continue;
-      manifest.choices.push_back({enabled.text.substr(0, enabled.text.find_first_of("?/")),
-                                  concat(feature.key, enabled.text.substr(slash)), true});
+      manifest.unified_requests.push_back({enabled.text.substr(0, enabled.text.find_first_of("?/")),
+                                           concat(feature.key, enabled.text.substr(slash)), true});
     }
   }
 }

@@ -36,7 +36,7 @@ Commands dotnet_commands(const CommandContext& context) {
   const std::map<std::string, std::string> no_servers = {
       {"MSBUILDDISABLENODEREUSE", "1"}, {"UseRazorBuildServer", "false"}, {"UseSharedCompilation", "false"}};
   Commands commands;
-  for (const std::string_view name : context.own_files(projects)) {
+  for (const std::string_view name : context.package_files(projects)) {
     if (!is_dotnet_project(name)) continue;
     const std::string project = path_argument("", name);
     commands.build.commands.push_back({manifest.directory, {"dotnet", "build", project}, no_servers});

@@ -147,7 +147,7 @@ class ProjectReader {
       for (const std::string& project : index_.find(directory, entry.path)) {
         if (!is_project_file(project)) continue;
         Manifest& manifest = add_project(project);
-        Digest& digest = manifest.central_files[path];
+        Digest& digest = manifest.partial_inputs[path];
         digest = Sha256().bytes(digest).bytes(solution->of_common_parts).bytes(entry.digest).digest();
         const Requirement edge = {"", Purpose::build, path, entry.place};
         for (const std::string& other : entry.built_after) add_edges(manifest, directory, other, edge);
@@ -226,7 +226,7 @@ class ProjectReader {
 
   void add_project_reference(Manifest& manifest, std::string_view text, Requirement edge) {
     if (file_name(replace_all(text, "\\", "/")).starts_with('*') && text.starts_with('*')) {
-      note_unread_list(manifest, Purpose::build, {"this reference is computed", "", edge.file, edge.place});
+      note_unknown_requirements(manifest, Purpose::build, {"this reference is computed", "", edge.file, edge.place});
     } else if (!add_edges(manifest, manifest.directory, text, edge)) {
       // It may lie in a submodule. Otherwise this gives a warning.
       edge.path = follow_path(manifest.directory, before_wildcard(text));
@@ -250,7 +250,7 @@ class ProjectReader {
   static void add_imported_files(Manifest& manifest, const Evaluation& evaluation, const Packages& packages) {
     for (const Evaluation::File& file : evaluation.files()) {
       if (evaluation.errors().empty() && !file.contents->versions.by_package.empty()) {
-        Digest& digest = manifest.central_files[file.path];
+        Digest& digest = manifest.partial_inputs[file.path];
         digest = Sha256()
                      .bytes(digest)
                      .bytes(digest_central_versions(file.contents->versions, evaluation, packages))

@@ -29,7 +29,7 @@ struct GoFolder {
 std::map<std::string, GoFolder> own_go_folders(const CommandContext& context, std::string_view module) {
   static const Glob sources("**/*.go");
   std::map<std::string, GoFolder> folders;
-  for (const std::string_view file : context.own_files(sources)) {
+  for (const std::string_view file : context.package_files(sources)) {
     const std::string path = join_path(context.manifest.directory, file);
     const std::string_view below = path_below(parent_directory(path), module);
     if (!is_go_source(path) || is_ignored_go_folder(below) || is_within(below, "vendor")) continue;

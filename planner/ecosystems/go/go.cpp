@@ -18,7 +18,7 @@ Ecosystem go_ecosystem() {
           .name_of_part = go_import_path,
           .keeps_nested_apart = true,
           .workspace_files = {"go.work", "go.work.sum"},
-          .unites_all_choices = true,
+          .unifies_all_third_parties = true,
           .source_suffixes = {".go"},
           .searches = [](std::string_view path) { return path.ends_with(".go"); },
           .references = go_references,

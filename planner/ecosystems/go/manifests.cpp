@@ -45,9 +45,9 @@ void read_go_file(const SourceFile& file, Manifest& manifest) {
     } else if (directive.verb == "require") {
       expect(words.size() == 2, "MODULE VERSION");
       manifest.requirements.push_back({words[0], Purpose::build, file.name, directive.place});
-      manifest.choices.push_back({words[0], words[1]});
+      manifest.unified_requests.push_back({words[0], words[1]});
     } else if (directive.verb == "exclude" && !words.empty()) {
-      manifest.choices.push_back({words[0], "not " + join(words, " ")});
+      manifest.unified_requests.push_back({words[0], "not " + join(words, " ")});
     } else if (directive.verb == "use") {
       expect(words.size() == 1, "DIRECTORY");
       if (!manifest.workspace) manifest.workspace.emplace();
@@ -55,7 +55,7 @@ void read_go_file(const SourceFile& file, Manifest& manifest) {
     } else if (directive.verb == "replace") {
       const auto arrow = static_cast<size_t>(std::ranges::find(words, "=>") - words.begin());
       expect((arrow == 1 || arrow == 2) && arrow + 1 < words.size(), "MODULE [VERSION] => TARGET");
-      manifest.choices.push_back({words[0], join(words, " ")});
+      manifest.unified_requests.push_back({words[0], join(words, " ")});
       const std::string& target = words[arrow + 1];
       const std::optional<std::string> path = local_path(manifest.directory, target);
       if (path && is_relative_path(target)) {

@@ -174,7 +174,7 @@ class GoModuleSplitter {
         if (error.exit() == Exit::environment) continue;
         Problem problem = error.problems().front();
         if (problem.file.empty()) problem.file = file->path;
-        note_unread_list(package.manifest, Purpose::build, std::move(problem));
+        note_unknown_requirements(package.manifest, Purpose::build, std::move(problem));
         package.third_parties = Purpose::build;
       }
     }
@@ -267,18 +267,18 @@ class GoModuleSplitter {
         std::ranges::none_of(packages_, [](const auto& entry) { return entry.second.third_parties.has_value(); });
     for (auto& [root, package] : packages_) {
       const bool takes_versions = package.third_parties || none_has_third_parties;
-      package.manifest.central_files[module_.path] = takes_versions ? of_all : of_settings;
+      package.manifest.partial_inputs[module_.path] = takes_versions ? of_all : of_settings;
       if (takes_versions && sums != nullptr)
-        package.manifest.central_files[sums->path] = Sha256().bytes(sums->id.bytes).digest();
+        package.manifest.partial_inputs[sums->path] = Sha256().bytes(sums->id.bytes).digest();
     }
   }
 
   void merge_into_module(Manifest& package) {
     std::ranges::move(package.requirements, std::back_inserter(module_.requirements));
-    module_.central_files = std::move(package.central_files);
+    module_.partial_inputs = std::move(package.partial_inputs);
     module_.links_program |= package.links_program;
     module_.unknown_requirements = package.unknown_requirements;
-    module_.unread_lists = std::move(package.unread_lists);
+    module_.why_unknown = std::move(package.why_unknown);
   }
 
   const Tree& tree_;

@@ -48,7 +48,7 @@ class SettingsFollower {
     try {
       const std::shared_ptr<const Settings> settings = tree_.parsed(file, parse_settings);
       computes_includes |= settings->computes_includes;
-      if (settings->unsettled) give_up(file, *settings->unsettled);
+      if (settings->computed_projects) give_up(file, *settings->computed_projects);
       for (const Setting& setting : settings->settings) follow(file, setting);
     } catch (const Error& error) {
       build_.errors.push_back(error);
@@ -82,7 +82,8 @@ class SettingsFollower {
   static constexpr size_t most_files = 64;
 
   void give_up(const std::string& file, Place place) {
-    if (!build_.unsettled) build_.unsettled = {"the projects of this build are computed here", "", file, place};
+    if (!build_.computed_projects)
+      build_.computed_projects = {"the projects of this build are computed here", "", file, place};
   }
 
   void rename(size_t index, const std::string& name) {
@@ -238,7 +239,7 @@ class BuildFinder {
 
   void add_unlisted_sources(size_t index) {
     const Build& build = builds_[index];
-    if (!followers_[index].computes_includes && !build.unsettled && build.errors.empty()) return;
+    if (!followers_[index].computes_includes && !build.computed_projects && build.errors.empty()) return;
     for (const ListedFile& file : tree_.below(build.root)) {
       const size_t end =
           std::min(file.path.find("/src/main/", build.root.size()), file.path.find("/src/test/", build.root.size()));

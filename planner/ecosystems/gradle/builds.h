@@ -31,7 +31,7 @@ struct Build {
   std::map<std::string, std::string, std::less<>> catalogs = {};  // Their files, by name.
   std::vector<Setting> named = {};                                // The paths and versions that its settings name.
   std::vector<Error> errors = {};
-  std::optional<Problem> unsettled = {};  // Why its projects are not known for sure.
+  std::optional<Problem> computed_projects = {};  // Why its projects are not known for sure.
 
   // The projects that a path may mean. It may have a `*`, and may start from the project `from`.
   [[nodiscard]] std::vector<size_t> find(const std::string& path, size_t from) const;

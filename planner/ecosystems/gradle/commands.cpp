@@ -25,7 +25,7 @@ Tools gradle_tools(const CommandContext& context) { return jvm_tools(context, "g
 Commands gradle_commands(const CommandContext& context) {
   static const Glob code("{src/**,**/*.{java,kt,groovy,scala}}");
   // One that only groups others has none of the usual tasks.
-  if (!context.inner_roots.empty() && context.own_files(code).empty()) return {};
+  if (!context.inner_roots.empty() && context.package_files(code).empty()) return {};
   return {.build = {{gradle_command(context, "assemble")}},
           .test = {.commands = {gradle_command(context, "check")}, .shows_no_tests = !has_jvm_tests(context)}};
 }

@@ -18,7 +18,7 @@ namespace {
 using Projects = std::set<size_t>;
 
 // The projects of one scope.
-struct Reach {
+struct ScopeProjects {
   Projects own;
   Projects wide;  // With those that can see their variables and functions.
 };
@@ -100,23 +100,23 @@ class NeedsFinder {
       for (const size_t index : projects) needs_[index].errors.push_back(error);
       return;
     }
-    std::vector<Reach> reaches;
+    std::vector<ScopeProjects> by_scope;
     for (const Scope& scope : script->scopes) {
-      Projects own = reaches.empty() ? projects : projects_of(scope, reaches[scope.outer].own);
+      Projects own = by_scope.empty() ? projects : projects_of(scope, by_scope[scope.outer].own);
       Projects wide = below(own);
       wide.insert(own.begin(), own.end());
-      if (!reaches.empty()) reaches[0].wide.insert(wide.begin(), wide.end());
-      reaches.push_back({std::move(own), std::move(wide)});
+      if (!by_scope.empty()) by_scope[0].wide.insert(wide.begin(), wide.end());
+      by_scope.push_back({std::move(own), std::move(wide)});
     }
-    for (const size_t index : reaches[0].wide) {
+    for (const size_t index : by_scope[0].wide) {
       // Every project has an edge to the one that builds a plugin.
       if (!is_plugin_source(file)) add_path(index, from_top("") + file, {.name = "", .file = file});
     }
-    for (const Fact& fact : script->facts) add(file, fact, reaches[fact.scope]);
+    for (const Fact& fact : script->facts) add(file, fact, by_scope[fact.scope]);
   }
 
-  void add(const std::string& file, const Fact& fact, const Reach& reach) {
-    const Projects& projects = fact.is_own ? reach.own : reach.wide;
+  void add(const std::string& file, const Fact& fact, const ScopeProjects& scoped) {
+    const Projects& projects = fact.is_own ? scoped.own : scoped.wide;
     switch (fact.kind) {
       case Fact::Kind::project:
       case Fact::Kind::maybe_project:
@@ -127,10 +127,10 @@ class NeedsFinder {
       case Fact::Kind::words:
       case Fact::Kind::lookup:
       case Fact::Kind::string:
-        add_names(file, fact, reach);
+        add_names(file, fact, scoped);
         break;
       case Fact::Kind::path:
-        for (const size_t index : projects) add_paths(index, file, fact, !reach.own.contains(index));
+        for (const size_t index : projects) add_paths(index, file, fact, !scoped.own.contains(index));
         break;
       case Fact::Kind::script:
         for (const size_t index : projects) add_scripts(index, file, fact);
@@ -188,8 +188,8 @@ class NeedsFinder {
     }
   }
 
-  void add_names(const std::string& file, const Fact& fact, const Reach& reach) {
-    const Projects& projects = fact.is_own ? reach.own : reach.wide;
+  void add_names(const std::string& file, const Fact& fact, const ScopeProjects& scoped) {
+    const Projects& projects = fact.is_own ? scoped.own : scoped.wide;
     CatalogEntries entries;
     if (fact.kind == Fact::Kind::words) entries = entries_in_words(tree_, build_, fact.text);
     if (fact.kind == Fact::Kind::lookup) entries = entries_at_key(tree_, build_, fact.text);
@@ -198,7 +198,7 @@ class NeedsFinder {
     for (const auto& entry : entries) {
       // A plugin that one project loads is on the class path of those below it.
       const bool is_plugin = entry.second->first.starts_with("plugins.");
-      for (const size_t index : is_plugin ? reach.wide : projects) needs_[index].entries.insert(entry);
+      for (const size_t index : is_plugin ? scoped.wide : projects) needs_[index].entries.insert(entry);
       for (const std::string& id : is_plugin ? entry.second->second.stands_for : std::vector<std::string>())
         std::ranges::move(plugins_.find(id), std::back_inserter(files));
     }

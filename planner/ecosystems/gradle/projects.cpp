@@ -61,7 +61,7 @@ class ProjectWriter {
     for (const Build& build : builds_) {
       for (size_t index = 0; index < build.projects.size(); ++index) add_needs(build, index);
       add_other_builds(build);
-      widen_if_unsettled(build);
+      join_if_projects_unknown(build);
     }
     add_catalogs();
     return std::move(manifests_);
@@ -141,7 +141,7 @@ class ProjectWriter {
       if (setting.kind != Setting::Kind::version)
         add_named_path(tree_, manifest, from_top(build.root) + setting.value, use);
     }
-    if (needs.unknown) note_unread_list(manifest, Purpose::build, *needs.unknown);
+    if (needs.unknown) note_unknown_requirements(manifest, Purpose::build, *needs.unknown);
     for (const Error& error : needs.errors) note_error(manifest, error);
     if (needs.takes_unknown_tests || !needs.errors.empty()) add_all_tests(build, manifest);
     std::optional<StatedVersion> version = needs.version;
@@ -196,23 +196,23 @@ class ProjectWriter {
   }
 
   // Every project then depends on the root, and the root on every project, so any change runs them all.
-  void widen_if_unsettled(const Build& build) {
+  void join_if_projects_unknown(const Build& build) {
     const auto configures_others = [&](size_t index) {
       return !needs_[&build][index].errors.empty() && !build.projects[index].children.empty();
     };
-    bool is_unsettled = build.unsettled || !build.errors.empty();
-    for (size_t index = 0; index < build.projects.size(); ++index) is_unsettled |= configures_others(index);
-    if (!is_unsettled) return;
-    unsettled_.insert(&build);
+    bool has_unknown_projects = build.computed_projects || !build.errors.empty();
+    for (size_t index = 0; index < build.projects.size(); ++index) has_unknown_projects |= configures_others(index);
+    if (!has_unknown_projects) return;
+    with_unknown_projects_.insert(&build);
     Manifest& root = manifest_of(build, 0);
     root.is_package = true;
     root.unknown_requirements = Purpose::build;
-    if (build.unsettled) note_unread_list(root, Purpose::build, *build.unsettled);
+    if (build.computed_projects) note_unknown_requirements(root, Purpose::build, *build.computed_projects);
     for (const Error& error : build.errors) note_error(root, error);
     add_all_tests(build, root);
     for (size_t index = 1; index < build.projects.size(); ++index) {
       Manifest& manifest = manifest_of(build, index);
-      if (!build.projects[index].is_listed || build.unsettled) manifest.name.clear();
+      if (!build.projects[index].is_listed || build.computed_projects) manifest.name.clear();
       add_edge(manifest, build.root, {.name = "", .file = root.path, .certainty = Certainty::possible});
     }
   }
@@ -265,8 +265,8 @@ class ProjectWriter {
         }
         Sha256 hash = common;
         for (const auto& [key, digest] : own) hash.text(key).bytes(digest);
-        if (!needs.errors.empty() || unsettled_.contains(build)) hash.bytes(whole.digest());
-        Digest& digest = manifest_of(*build, index).central_files[path];
+        if (!needs.errors.empty() || with_unknown_projects_.contains(build)) hash.bytes(whole.digest());
+        Digest& digest = manifest_of(*build, index).partial_inputs[path];
         digest = hash.bytes(digest).digest();
       }
     }
@@ -275,7 +275,7 @@ class ProjectWriter {
   const Tree& tree_;
   std::deque<Build> builds_;
   std::set<const Build*> with_plugins_;
-  std::set<const Build*> unsettled_;
+  std::set<const Build*> with_unknown_projects_;
   std::map<const Build*, std::vector<Needs>> needs_;
   ManifestsByDirectory manifests_;
 };

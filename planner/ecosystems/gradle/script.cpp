@@ -330,8 +330,8 @@ class ScriptReader {
     const auto table = tables.find(code_[at].text);
     if (table == tables.end()) return false;
     const std::optional<Text> alias = code_[at + 1].is("(") ? code_.text_at(at + 2) : std::nullopt;
-    const bool is_settled = alias && alias->value.find('*') == std::string::npos;
-    add(Fact::Kind::lookup, is_settled ? catalog_key(table->second, alias->value) : "", at, context);
+    const bool is_literal = alias && alias->value.find('*') == std::string::npos;
+    add(Fact::Kind::lookup, is_literal ? catalog_key(table->second, alias->value) : "", at, context);
     return true;
   }
 

@@ -29,7 +29,7 @@ class SettingsReader {
   }
 
   void give_up(size_t at) {
-    if (!found_.unsettled) found_.unsettled = code_.place_of(at);
+    if (!found_.computed_projects) found_.computed_projects = code_.place_of(at);
   }
 
   void read_word(size_t at) {
@@ -87,17 +87,17 @@ class SettingsReader {
   // Strings that are joined to the build's own directory, as in `new File(rootDir, "a/b")`.
   void read_path(Kind kind, std::string subject, size_t first) {
     std::string path = ".";
-    bool is_settled = true;
+    bool is_literal = true;
     const size_t end = code_.end_of_statement(first);
     for (size_t at = first; at < end && !code_[at].is("{"); ++at) {
       if (const std::optional<Text> text = code_.text_at(at)) {
         path += '/' + text->value;
       } else if (code_[at].kind == Token::Kind::word) {
-        is_settled &= code_.is_one_of(at, {"from", "file", "new", "File", "java", "io", "as", "resolve", "rootDir",
+        is_literal &= code_.is_one_of(at, {"from", "file", "new", "File", "java", "io", "as", "resolve", "rootDir",
                                            "settingsDir", "rootProject", "projectDir", "settings"});
       }
     }
-    if (!is_settled || path == "." || path.find_first_of("*:") != std::string::npos) {
+    if (!is_literal || path == "." || path.find_first_of("*:") != std::string::npos) {
       give_up(first);
       return;
     }

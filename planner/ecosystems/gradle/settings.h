@@ -30,9 +30,10 @@ struct Setting {
 };
 
 struct Settings {
-  std::vector<Setting> settings = {};   // In their order.
-  bool computes_includes = false;       // It may include any folder, under the path that the folder's own spells.
-  std::optional<Place> unsettled = {};  // Where it names, moves or adds projects in a way that cannot be followed.
+  std::vector<Setting> settings = {};  // In their order.
+  bool computes_includes = false;      // It may include any folder, under the path that the folder's own spells.
+  std::optional<Place> computed_projects =
+      {};  // Where it names, moves or adds projects in a way that cannot be followed.
 };
 
 // Throws an Error for a damaged file.

@@ -45,7 +45,7 @@ Tools maven_tools(const CommandContext& context) { return jvm_tools(context, "ma
 Commands maven_commands(const CommandContext& context) {
   Command build = maven_command(context, {"install", "-DskipTests"});
   // Whoever takes the module from the local repository looks for its parents there.
-  for (const auto& [parent, digest] : context.manifest.central_files) {
+  for (const auto& [parent, digest] : context.manifest.partial_inputs) {
     const std::string_view directory = parent_directory(parent);
     if (context.workspace != nullptr && directory != context.manifest.directory && file_name(parent) == "pom.xml" &&
         context.workspace->workspace->includes(directory))

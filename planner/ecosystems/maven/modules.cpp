@@ -227,12 +227,12 @@ class ModuleReader {
     Manifest& manifest = manifest_of(module);
     if (module.error) {
       note_error(manifest, *module.error);
-      manifest.hides_name = true;
+      manifest.has_unknown_name = true;
       return;
     }
     if (manifest.path == module.path) {
-      manifest.hides_name = module.name.find('*') != std::string::npos;
-      if (!manifest.hides_name) manifest.name = module.name;
+      manifest.has_unknown_name = module.name.find('*') != std::string::npos;
+      if (!manifest.has_unknown_name) manifest.name = module.name;
       if (artifact_in(module.name).find('*') == std::string::npos) manifest.short_name = artifact_in(module.name);
     }
     const std::optional<StatedVersion>& version = module.pom->version;
@@ -295,12 +295,12 @@ class ModuleReader {
     if (!artifact.is_dependency && artifact_in(name) == "*") return;
     std::vector<Requirement>& requirements = manifest_of(module).requirements;
     const std::vector<Module*> found = find_modules(module, name);
-    const bool is_settled = name.find('*') == std::string::npos;
-    if (artifact.is_dependency) module.has_third_party |= found.empty() || !is_settled;
+    const bool is_literal = name.find('*') == std::string::npos;
+    if (artifact.is_dependency) module.has_third_party |= found.empty() || !is_literal;
     if (found.empty() && artifact.is_dependency) requirements.push_back({name, artifact.purpose, file, artifact.place});
     for (Module* other : found) {
       Requirement requirement = {other->name, artifact.purpose, file, artifact.place};
-      requirement.certainty = is_settled ? Certainty::certain : Certainty::likely;
+      requirement.certainty = is_literal ? Certainty::certain : Certainty::likely;
       // By its name, one outside the reactor is found only if it is no fixture.
       if (other->reactor == module.reactor) requirement.path = other->directory();
       requirements.push_back(requirement);
@@ -350,7 +350,7 @@ class ModuleReader {
 
   void take_from_parents(Module& module) {
     const std::vector<Module*> lineage = lineage_of(module);
-    std::map<std::string, Digest>& files = manifest_of(module).central_files;
+    std::map<std::string, Digest>& files = manifest_of(module).partial_inputs;
     for (size_t at = 1; at < lineage.size(); ++at) {
       Module& parent = *lineage[at];
       const ManagedDigests& managed = managed_by(parent);
@@ -372,7 +372,7 @@ class ModuleReader {
       }
       Digest& digest = files[parent.path];
       digest = hash.bytes(digest).digest();
-      manifest_of(parent).central_files[parent.path] = parent.pom->of_whole;
+      manifest_of(parent).partial_inputs[parent.path] = parent.pom->of_whole;
     }
   }
 

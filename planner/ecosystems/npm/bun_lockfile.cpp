@@ -25,12 +25,12 @@ class BunLockfile {
         digest_value(top_, without_keys({"workspaces", "packages", "catalog", "catalogs", "overrides"}));
     for (const Value& member : top_["workspaces"].items) add_member(member);
     for (const Value& package : top_["packages"].items) add_package(package);
-    for (size_t entry = 0; entry < askers_.size(); ++entry) add_steps(askers_[entry], lockfile_.entries[entry]);
+    for (size_t entry = 0; entry < dependents_.size(); ++entry) add_edges(dependents_[entry], lockfile_.entries[entry]);
     return std::move(lockfile_);
   }
 
  private:
-  struct Asker {
+  struct Dependent {
     std::string_view key;
     const Value* sections;  // Null if it asks for nothing.
   };
@@ -42,7 +42,7 @@ class BunLockfile {
     const uint32_t entry = lockfile_.add({.name = is_root ? "." : member["name"].text, .local = directory});
     lockfile_.members[*directory] = entry;
     if (is_root) lockfile_.root = entry;
-    askers_.push_back({is_root ? std::string_view() : member["name"].text, &member});
+    dependents_.push_back({is_root ? std::string_view() : member["name"].text, &member});
   }
 
   // A package is a list: NAME@VERSION, then its source, a table of what it needs, and its checksum.
@@ -59,7 +59,7 @@ class BunLockfile {
     }
     by_key_.emplace(package.key, lockfile_.add({name, version, digest_value(package)}));
     const auto sections = std::ranges::find_if(package.items, &Value::is_mapping);
-    askers_.push_back({package.key, sections == package.items.end() ? nullptr : &*sections});
+    dependents_.push_back({package.key, sections == package.items.end() ? nullptr : &*sections});
   }
 
   // Nothing for a peer or an optional package that is not installed.
@@ -72,12 +72,12 @@ class BunLockfile {
     }
   }
 
-  void add_steps(const Asker& asker, Lockfile::Entry& entry) const {
-    if (asker.sections == nullptr) return;
+  void add_edges(const Dependent& dependent, Lockfile::Entry& entry) const {
+    if (dependent.sections == nullptr) return;
     for (const std::string_view section : npm_sections) {
-      for (const Value& dependency : (*asker.sections)[section].items) {
-        if (const std::optional<uint32_t> to = find_from(asker.key, dependency.key))
-          entry.steps.push_back({.name = dependency.key, .to = *to, .condition = std::string(section)});
+      for (const Value& dependency : (*dependent.sections)[section].items) {
+        if (const std::optional<uint32_t> to = find_from(dependent.key, dependency.key))
+          entry.edges.push_back({.name = dependency.key, .to = *to, .condition = std::string(section)});
       }
     }
   }
@@ -85,7 +85,7 @@ class BunLockfile {
   std::string_view directory_;
   Value top_;
   Lockfile lockfile_;
-  std::vector<Asker> askers_;  // By entry.
+  std::vector<Dependent> dependents_;  // By entry.
   std::unordered_map<std::string, uint32_t> by_key_;
 };
 

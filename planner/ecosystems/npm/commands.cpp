@@ -16,7 +16,7 @@ const Glob& named_as_test() {
 
 bool has_script_tests(const CommandContext& context) {
   static const Glob in_test_folder("{test,tests,spec}/**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}");
-  return !context.own_files(named_as_test()).empty() || !context.own_files(in_test_folder).empty();
+  return !context.package_files(named_as_test()).empty() || !context.package_files(in_test_folder).empty();
 }
 
 class Scripts {
@@ -143,7 +143,7 @@ Work tests_beside_root(const CommandContext& context, const std::string& manager
   if (!has_script_tests(context)) return {};
   if (!runner) return nothing_runs_tests();
   std::vector<std::string> paths;
-  for (const std::string_view file : context.own_files(named_as_test())) paths.push_back(concat("./", file));
+  for (const std::string_view file : context.package_files(named_as_test())) paths.push_back(concat("./", file));
   constexpr size_t most_paths = 200;
   return runner->on(paths.size() <= most_paths ? std::move(paths) : std::vector<std::string>());
 }
@@ -157,7 +157,7 @@ Work script_tests(const CommandContext& context, const Scripts& scripts, const s
   if (!has_script_tests(context)) return {};
   // The root's runner would pass over the tests of another runner without a word.
   static const Glob other_runner("{playwright,cypress}.config.*");
-  if (!runner || !context.own_files(other_runner).empty()) return nothing_runs_tests();
+  if (!runner || !context.package_files(other_runner).empty()) return nothing_runs_tests();
   return runner->on({path_argument(context.root().directory, context.manifest.directory) + '/'});
 }
 

@@ -49,7 +49,7 @@ class PnpmLockfile {
 
     const std::vector<Value>& snapshots = top[is_old ? "packages" : "snapshots"].items;
     add_packages(snapshots, top["packages"]);
-    for (uint32_t entry = 0; entry < snapshots.size(); ++entry) add_steps(entry, snapshots[entry], directory_);
+    for (uint32_t entry = 0; entry < snapshots.size(); ++entry) add_edges(entry, snapshots[entry], directory_);
     if (is_old && top["importers"].is_null()) add_importer(".", top);
     for (const Value& importer : top["importers"].items) add_importer(importer.key, importer);
     return std::move(lockfile_);
@@ -79,15 +79,15 @@ class PnpmLockfile {
     expect_in_lockfile(directory.has_value());
     const uint32_t entry = lockfile_.members[*directory] = local_entry(lockfile_, locals_, *directory);
     if (*directory == directory_) lockfile_.root = entry;
-    add_steps(entry, importer, *directory);
+    add_edges(entry, importer, *directory);
   }
 
-  void add_steps(uint32_t from, const Value& owner, std::string_view directory) {
+  void add_edges(uint32_t from, const Value& owner, std::string_view directory) {
     for (const std::string_view section : {"dependencies", "devDependencies", "optionalDependencies"}) {
       for (const Value& dependency : owner[section].items) {
         const std::string& version = dependency.is_mapping() ? dependency["version"].text : dependency.text;
         const uint32_t to = find_entry(dependency.key, version, directory);
-        lockfile_.entries[from].steps.push_back({.name = dependency.key, .to = to, .condition = std::string(section)});
+        lockfile_.entries[from].edges.push_back({.name = dependency.key, .to = to, .condition = std::string(section)});
       }
     }
   }
@@ -158,7 +158,7 @@ Lockfile read_package_lock(const SourceFile& file) {
       for (const Value& dependency : (*packages[entry])[section].items) {
         // Peers and optional packages may be absent.
         if (const std::optional<uint32_t> to = find_installed(by_path, packages[entry]->key, dependency.key)) {
-          lockfile.entries[entry].steps.push_back(
+          lockfile.entries[entry].edges.push_back(
               {.name = dependency.key, .to = *to, .condition = std::string(section)});
         }
       }

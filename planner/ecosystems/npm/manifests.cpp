@@ -135,8 +135,8 @@ class NpmReader {
     for (const Value* table : {&document["overrides"], &document["resolutions"], &document["pnpm"]["overrides"]}) {
       read_overrides(document, *table);
     }
-    manifest_.hides_closures = tree_.has(join_path(manifest_.directory, "yarn.lock")) &&
-                               std::ranges::any_of(document["resolutions"].items, names_dependent, &Value::key);
+    manifest_.has_ambiguous_lockfile = tree_.has(join_path(manifest_.directory, "yarn.lock")) &&
+                                       std::ranges::any_of(document["resolutions"].items, names_dependent, &Value::key);
   }
 
   void read_programs(const Value& bin) {

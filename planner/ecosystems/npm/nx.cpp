@@ -29,7 +29,7 @@ void read_nx_project(const Tree& tree, Manifest& manifest) {
   manifest.name = project["name"].is_null() ? file_name(manifest.directory) : project.text(project["name"]);
   add_tsconfig_paths(tree, manifest);
   if (!tree.has(join_path(*manifest.workspace_directory, "package.json"))) {
-    note_unread_list(
+    note_unknown_requirements(
         manifest, Purpose::build,
         {"there is no package.json beside nx.json, so this project's imports are not followed", "", manifest.path});
   }
@@ -60,7 +60,7 @@ void add_nx_members(const Tree& tree, Manifest& root) {
 
 Ecosystem nx_ecosystem() {
   return {.name = "nx",
-          .wants_where_free = nx_wants,
+          .wants_as_fallback = nx_wants,
           .read = read_nx_project,
           .installed_by = "npm",
           .source_suffixes = {script_suffixes.begin(), script_suffixes.end()},

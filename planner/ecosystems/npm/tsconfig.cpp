@@ -53,7 +53,7 @@ bool is_tsconfig(std::string_view path) {
 void add_tsconfig_paths(const Tree& tree, Manifest& manifest) {
   std::vector<Problem> unread;
   const std::vector<Tsconfig> configs = read_tsconfigs(tree, manifest.directory, unread);
-  for (Problem& problem : unread) note_unread_list(manifest, Purpose::build, std::move(problem));
+  for (Problem& problem : unread) note_unknown_requirements(manifest, Purpose::build, std::move(problem));
   for (const Tsconfig& config : configs) {
     for (const auto& [text, key, table, place, offset] : *config.strings) {
       const bool is_code = table == "paths" || table == "references" || key == "include" || key == "files";
@@ -63,8 +63,8 @@ void add_tsconfig_paths(const Tree& tree, Manifest& manifest) {
       const std::optional<std::string> folder = local_path(start, before_wildcard(written));
       if (key == "include" && folder && *folder != manifest.directory && is_within(manifest.directory, *folder) &&
           written.find("*/") != std::string::npos) {
-        note_unread_list(manifest, Purpose::build,
-                         {concat(in_quotes(written), " can take in any package"), "", config.path, place});
+        note_unknown_requirements(manifest, Purpose::build,
+                                  {concat(in_quotes(written), " can take in any package"), "", config.path, place});
       }
       add_outside_path(manifest, start, written,
                        {.name = "",

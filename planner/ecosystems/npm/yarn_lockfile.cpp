@@ -69,9 +69,9 @@ class YarnDescriptors {
   }
 
   // For the members' own requirements, by descriptor and by name.
-  void offer(Lockfile& lockfile) const {
+  void list_descriptors(Lockfile& lockfile) const {
     for (const auto* table : {&exact_, &named_}) {
-      for (const auto& [key, entries] : *table) lockfile.offered[key].assign(entries.begin(), entries.end());
+      for (const auto& [key, entries] : *table) lockfile.by_descriptor[key].assign(entries.begin(), entries.end());
     }
   }
 
@@ -128,11 +128,11 @@ Lockfile read_yarn_lockfile(const SourceFile& file) {
     for (const std::string_view section : {"dependencies", "optionalDependencies"}) {
       for (const Value& dependency : packages[entry][section].items) {
         for (const uint32_t to : descriptors.entries_for(dependency, lockfile))
-          lockfile.entries[entry].steps.push_back({dependency.key, to});
+          lockfile.entries[entry].edges.push_back({dependency.key, to});
       }
     }
   }
-  if (is_classic) descriptors.offer(lockfile);
+  if (is_classic) descriptors.list_descriptors(lockfile);
   return lockfile;
 }
 

@@ -48,7 +48,7 @@ bool has_wheel(const Tree& tree, const Manifest& manifest, const Value& pyprojec
 
 bool has_python_tests(const CommandContext& context) {
   static const Glob tests("**/{test_*,*_test}.py");
-  return !context.own_files(tests).empty();
+  return !context.package_files(tests).empty();
 }
 
 // Without a file that is named as a test, pytest's settings may still find some, such as doctests.
@@ -59,7 +59,7 @@ Work pytest_work(const CommandContext& context, Command command) {
            context.tree.read(join_path(context.manifest.directory, file)).text.find("pytest") != std::string::npos;
   };
   if (!has_python_tests(context)) {
-    if (context.is_root() && std::ranges::none_of(context.own_files(settings), speaks_of_tests)) return {};
+    if (context.is_root() && std::ranges::none_of(context.package_files(settings), speaks_of_tests)) return {};
     command.status_without_tests = pytest_found_nothing;
   }
   add_words(command.words, {"python", "-m", "pytest"});
@@ -74,7 +74,7 @@ Work pytest_work(const CommandContext& context, Command command) {
 Words requirements_files(const CommandContext& context) {
   static const Glob for_tests("{requirements{,-test,-tests,-dev},{test,dev}-requirements}.{txt,in}");
   Words paths;
-  for (const std::string_view name : context.own_files(for_tests)) {
+  for (const std::string_view name : context.package_files(for_tests)) {
     const std::string path = join_path(context.manifest.directory, name);
     const bool is_compiled = path.ends_with(".in") && context.tree.has(path.substr(0, path.size() - 2) + "txt");
     if (!is_compiled) paths.push_back(path);

@@ -27,20 +27,20 @@ class UvLockfile {
     });
     for (const Value& package : packages_) named_[package["name"].text].push_back(lockfile_.add(entry_for(package)));
     for (uint32_t package = 0; package < packages_.size(); ++package) {
-      add_steps(package, packages_[package]["dependencies"], Purpose::runtime);
+      add_edges(package, packages_[package]["dependencies"], Purpose::runtime);
       if (lockfile_.entries[package].local) add_member(package);
     }
     if (!lockfile_.root) {
       // A root that is no project lists its requirements unresolved.
       lockfile_.root = lockfile_.add({"."});
-      add_steps(*lockfile_.root, top_["manifest"]["requirements"], Purpose::test);
+      add_edges(*lockfile_.root, top_["manifest"]["requirements"], Purpose::test);
       for (const Value& group : top_["manifest"]["dependency-groups"].items)
-        add_steps(*lockfile_.root, group, Purpose::test, group.key);
+        add_edges(*lockfile_.root, group, Purpose::test, group.key);
     }
     while (!unread_extras_.empty()) {
       const auto [package, entry] = unread_extras_.back();
       unread_extras_.pop_back();
-      add_steps(entry, packages_[package]["optional-dependencies"][lockfile_.entries[entry].extra], Purpose::runtime);
+      add_edges(entry, packages_[package]["optional-dependencies"][lockfile_.entries[entry].extra], Purpose::runtime);
     }
     return std::move(lockfile_);
   }
@@ -66,10 +66,10 @@ class UvLockfile {
     expect_in_lockfile(lockfile_.members.emplace(directory, member).second);
     if (directory == parent_directory(file_.name)) lockfile_.root = member;
     for (const Value& extra : packages_[package]["optional-dependencies"].items) {
-      add_steps(member, extra, Purpose::runtime, extra.key);
+      add_edges(member, extra, Purpose::runtime, extra.key);
     }
     for (const Value& group : packages_[package]["dev-dependencies"].items)
-      add_steps(member, group, Purpose::test, group.key);
+      add_edges(member, group, Purpose::test, group.key);
   }
 
   uint32_t with_extra(uint32_t package, const std::string& extra) {
@@ -82,7 +82,7 @@ class UvLockfile {
   }
 
   // `of_extra` is the extra or the group that lists them.
-  void add_steps(uint32_t from, const Value& dependencies, Purpose purpose, const std::string& of_extra = {}) {
+  void add_edges(uint32_t from, const Value& dependencies, Purpose purpose, const std::string& of_extra = {}) {
     for (const Value& dependency : dependencies.items) {
       const std::string& name = dependency["name"].text;
       std::vector<uint32_t> targets;
@@ -96,7 +96,7 @@ class UvLockfile {
       }
       expect_in_lockfile(!targets.empty());
       for (const uint32_t to : targets) {
-        lockfile_.entries[from].steps.push_back({name, to, purpose, of_extra, dependency["marker"].text});
+        lockfile_.entries[from].edges.push_back({name, to, purpose, of_extra, dependency["marker"].text});
       }
     }
   }

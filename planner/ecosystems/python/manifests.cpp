@@ -205,9 +205,10 @@ class Pyproject {
       const bool is_listed =
           !templates[field.text].is_null() || !lists[field.text == "dependencies" ? "files" : field.text].is_null();
       if (is_listed && hooks["custom"].is_null()) continue;
-      note_unread_list(manifest_, Purpose::runtime,
-                       problem_at(document_.file(), field.place,
-                                  concat(in_quotes(field.text), " comes from a build plug-in, and was not read")));
+      note_unknown_requirements(
+          manifest_, Purpose::runtime,
+          problem_at(document_.file(), field.place,
+                     concat(in_quotes(field.text), " comes from a build plug-in, and was not read")));
     }
   }
 
@@ -263,7 +264,7 @@ void add_requirements_beside(const Tree& tree, Manifest& manifest) {
     } catch (const Error& error) {
       // Under other names, the file may be no input of pip at all.
       if (below.starts_with("requirements") && below.ends_with(".txt") && below == file_name(below)) throw;
-      note_unread_list(manifest, purpose, error.problems().front());
+      note_unknown_requirements(manifest, purpose, error.problems().front());
     }
   }
 }

@@ -23,15 +23,15 @@ Lockfile read_poetry_lockfile(const SourceFile& file) {
     if (package["source"]["type"].text == "directory")
       entry.local = local_path(parent_directory(file.name), package["source"]["url"].text);
     if (entry.local) lockfile.members[*entry.local] = static_cast<uint32_t>(lockfile.entries.size());
-    lockfile.offered[name].push_back(lockfile.add(std::move(entry)));
+    lockfile.by_descriptor[name].push_back(lockfile.add(std::move(entry)));
   }
   for (size_t entry = 0; entry < packages.size(); ++entry) {
     // These include the extras that anyone asks for. One for another platform may be absent.
     for (const Value& dependency : packages[entry]["dependencies"].items) {
-      const auto found = lockfile.offered.find(normalize_python_name(dependency.key));
-      if (found == lockfile.offered.end()) continue;
+      const auto found = lockfile.by_descriptor.find(normalize_python_name(dependency.key));
+      if (found == lockfile.by_descriptor.end()) continue;
       for (const uint32_t to : found->second)
-        lockfile.entries[entry].steps.push_back({found->first, to, Purpose::runtime});
+        lockfile.entries[entry].edges.push_back({found->first, to, Purpose::runtime});
     }
   }
   return lockfile;

@@ -28,7 +28,7 @@ const Syntax python_syntax = {
 Ecosystem python_ecosystem() {
   return {.name = "python",
           .wants = [](const Tree& /*tree*/, std::string_view path) { return is_python_manifest_name(file_name(path)); },
-          .wants_where_free = is_python_service,
+          .wants_as_fallback = is_python_service,
           .read = read_python,
           .reads_with_manifest = python_reads_with_manifest,
           .installed_folders = {"site-packages"},

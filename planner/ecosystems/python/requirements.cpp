@@ -106,7 +106,7 @@ void add_requirements_file(const Tree& tree, const std::string& path, const Requ
   std::vector<std::string> files = {path};
   for (size_t next = 0; next < files.size(); ++next) {
     if (!tree.has(files[next])) {
-      note_unread_list(
+      note_unknown_requirements(
           manifest, pattern.purpose,
           {concat("the requirements file ", in_quotes(files[next]), " is not in the repository"), "", manifest.path});
       continue;

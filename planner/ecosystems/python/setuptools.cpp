@@ -141,10 +141,10 @@ class SetupScript {
       }
     }
     if (!computed) return;
-    note_unread_list(manifest_, purpose,
-                     problem_at(file_, lines_.place_of(tokens_[keyword].offset),
-                                concat(in_quotes(tokens_[keyword].text),
-                                       " is computed, so only the names written out here were read")));
+    note_unknown_requirements(manifest_, purpose,
+                              problem_at(file_, lines_.place_of(tokens_[keyword].offset),
+                                         concat(in_quotes(tokens_[keyword].text),
+                                                " is computed, so only the names written out here were read")));
   }
 
   // A script's strings also hold versions and paths, so only a leading name counts.
@@ -222,7 +222,7 @@ void read_setup_py(const SourceFile& file, Manifest& manifest) {
   manifest.is_package = true;
   manifest.only_with_code.clear();
   SetupScript(file, manifest).read();
-  manifest.hides_name = manifest.name.empty();
+  manifest.has_unknown_name = manifest.name.empty();
 }
 
 }  // namespace ciplan::ecosystems

@@ -8,8 +8,8 @@ namespace {
 // These tools have no way of their own to run the tests of the code that they hold.
 Work service_tests(const CommandContext& context) {
   static const Glob tests("**/{test_*.*,*[._]{test,spec}.*}");
-  return context.own_files(tests).empty() ? Work()
-                                          : Work{.unknown = "it has test files, and nothing says how to run them"};
+  return context.package_files(tests).empty() ? Work()
+                                              : Work{.unknown = "it has test files, and nothing says how to run them"};
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ Commands terraform_commands(const CommandContext& context) {
   Commands commands = {.install = {{directory, {"terraform", "init", "-backend=false", "-input=false"}}},
                        .build = {{{directory, {"terraform", "validate"}}}}};
   if (context.root_has(".terraform.lock.hcl")) commands.install[0].words.emplace_back("-lockfile=readonly");
-  if (!context.own_files(tests).empty()) commands.test = {{{directory, {"terraform", "test"}}}};
+  if (!context.package_files(tests).empty()) commands.test = {{{directory, {"terraform", "test"}}}};
   return commands;
 }
 

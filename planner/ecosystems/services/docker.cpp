@@ -129,7 +129,7 @@ void read_dockerfiles(const Tree& tree, Manifest& manifest) {
     if (!is_dockerfile(file.path) || parent_directory(file.path) != manifest.directory) continue;
     if (tree.read(file.path).text.size() > max_searched_bytes) {
       add_whole_folder(manifest, {.name = "", .file = file.path, .path = ""});
-      note_unread_list(manifest, Purpose::build, {"this file is too large to be read", "", file.path});
+      note_unknown_requirements(manifest, Purpose::build, {"this file is too large to be read", "", file.path});
     }
     const std::shared_ptr<const References> sources = tree.parsed(file, search_file);
     const auto whole = std::ranges::find(*sources, ".", &Reference::target);
@@ -170,7 +170,7 @@ std::string docker_context(const Tree& tree, const std::string& dockerfile) {
 
 Ecosystem docker_ecosystem() {
   return {.name = "docker",
-          .wants_where_free =
+          .wants_as_fallback =
               [](const Tree& /*tree*/, std::string_view path) {
                 return file_name(path) == "Dockerfile" || file_name(path) == "Containerfile";
               },

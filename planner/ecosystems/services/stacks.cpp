@@ -85,7 +85,7 @@ void read_kustomization(const Tree& tree, Manifest& manifest) {
 Ecosystem helm_ecosystem() {
   return {
       .name = "helm",
-      .wants_where_free = [](const Tree& /*tree*/, std::string_view path) { return file_name(path) == "Chart.yaml"; },
+      .wants_as_fallback = [](const Tree& /*tree*/, std::string_view path) { return file_name(path) == "Chart.yaml"; },
       .read = read_chart,
       .resolves_names = false,
       .names_all_inputs = true,
@@ -96,7 +96,7 @@ Ecosystem helm_ecosystem() {
 
 Ecosystem terraform_ecosystem() {
   return {.name = "terraform",
-          .wants_where_free = is_terraform_file,
+          .wants_as_fallback = is_terraform_file,
           .read = read_terraform,
           .resolves_names = false,
           .names_all_inputs = true,
@@ -108,7 +108,7 @@ Ecosystem terraform_ecosystem() {
 
 Ecosystem kustomize_ecosystem() {
   return {.name = "kustomize",
-          .wants_where_free = is_kustomization,
+          .wants_as_fallback = is_kustomization,
           .read = read_kustomization,
           .resolves_names = false,
           .names_all_inputs = true,

@@ -30,8 +30,8 @@ void add_locked_needs(const Tree& tree, const Manifest& root, AskedByName& names
       const std::vector<ecosystems::Lockfile::Entry>& entries = closures->lockfile().entries;
       for (const ecosystems::Lockfile::Entry& entry : entries) {
         if (entry.local) continue;  // Its manifest tells its tests' needs from the others.
-        for (const ecosystems::Lockfile::Step& step : entry.steps)
-          names[entry.name].needs.insert(entries[step.to].name);
+        for (const ecosystems::Lockfile::Edge& edge : entry.edges)
+          names[entry.name].needs.insert(entries[edge.to].name);
       }
     } catch (const Error&) {
       continue;  // The survey has warned of it.
@@ -40,7 +40,7 @@ void add_locked_needs(const Tree& tree, const Manifest& root, AskedByName& names
 }
 
 // By name: of what is asked of it, and of all that it is built with.
-std::map<std::string_view, Digest> digest_choices(AskedByName& names) {
+std::map<std::string_view, Digest> digest_requests(AskedByName& names) {
   for (const auto& [name, asked] : names) {
     for (const std::string_view other : asked.needs) names.try_emplace(other);
   }
@@ -65,7 +65,7 @@ std::map<std::string_view, Digest> digest_choices(AskedByName& names) {
 
 }  // namespace
 
-Resolution resolve_choices(const Tree& tree, const Discovered& found, size_t root) {
+Resolution resolve_unification(const Tree& tree, const Discovered& found, size_t root) {
   const std::vector<Project>& projects = found.survey.projects;
   const Manifest& workspace = projects[root].manifest;
   std::vector<size_t> members = {root};
@@ -75,31 +75,32 @@ Resolution resolve_choices(const Tree& tree, const Discovered& found, size_t roo
     if (index != root) members.push_back(index);
     local.insert(projects[index].manifest.name);
   }
-  const bool unites_all = workspace.ecosystem->unites_all_choices;
-  const auto node_of = [&](std::string_view name) { return unites_all && !local.contains(name) ? "" : name; };
+  const bool unifies_all = workspace.ecosystem->unifies_all_third_parties;
+  const auto node_of = [&](std::string_view name) { return unifies_all && !local.contains(name) ? "" : name; };
 
-  Resolution resolution = {Resolution::Kind::choices, {}};
+  Resolution resolution = {Resolution::Kind::unification, {}};
   AskedByName names;
   std::vector<std::string> qualified;  // Where all are united, a value needs the name of its dependency.
   for (const size_t member : members) {
     const Manifest& manifest = projects[member].manifest;
-    if (!projects[member].whole) resolution.paths.push_back(manifest.path);
+    if (!projects[member].part_of) resolution.paths.push_back(manifest.path);
     Asked& own = names[manifest.name.empty() ? "(root)" : std::string_view(manifest.name)];
     for (const Requirement& requirement : manifest.requirements) {
       names.try_emplace(node_of(requirement.name));
       if (requirement.purpose != Purpose::test) own.needs.insert(node_of(requirement.name));
     }
-    for (const ecosystems::Choice& choice : manifest.choices) {
-      if (unites_all && !local.contains(choice.dependency)) qualified.push_back(choice.dependency + ' ' + choice.value);
-      if (!unites_all) names[choice.dependency].values.insert(choice.value);
-      if (choice.is_passed_on) names[choice.dependency].passed_on_by.insert(manifest.name);
+    for (const ecosystems::UnifiedRequest& request : manifest.unified_requests) {
+      if (unifies_all && !local.contains(request.dependency))
+        qualified.push_back(request.dependency + ' ' + request.value);
+      if (!unifies_all) names[request.dependency].values.insert(request.value);
+      if (request.is_passed_on) names[request.dependency].passed_on_by.insert(manifest.name);
     }
   }
-  if (unites_all) names[""].values.insert(qualified.begin(), qualified.end());
+  if (unifies_all) names[""].values.insert(qualified.begin(), qualified.end());
   if (std::ranges::all_of(names, [](const auto& entry) { return entry.second.values.empty(); })) return resolution;
   add_locked_needs(tree, workspace, names);
 
-  const std::map<std::string_view, Digest> digests = digest_choices(names);
+  const std::map<std::string_view, Digest> digests = digest_requests(names);
   for (const size_t member : members) {
     const Manifest& manifest = projects[member].manifest;
     if (!projects[member].is_package || manifest.name.empty()) continue;
