@@ -10,13 +10,13 @@ ciplan_folder(engine
     explain/why_not.cpp
     explain/workload.cpp
     plan/adjust.cpp
+    plan/artifact_runs.cpp
     plan/artifacts.cpp
     plan/classify.cpp
     plan/conditions.cpp
     plan/defer.cpp
     plan/fingerprints.cpp
     plan/gate.cpp
-    plan/holders.cpp
     plan/jobs.cpp
     plan/outcomes.cpp
     plan/owners.cpp

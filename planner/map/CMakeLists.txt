@@ -3,9 +3,9 @@ ciplan_folder(map
   SOURCES
     load/discover.cpp
     load/discover_request.cpp
+    load/discovered_edges.cpp
     load/file_parts.cpp
     load/filters.cpp
-    load/found_edges.cpp
     load/globs.cpp
     load/lines.cpp
     load/load.cpp

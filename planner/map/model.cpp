@@ -37,14 +37,14 @@ bool Map::samples_on(Event event) const {
   return std::ranges::any_of(matrices, [&](const Matrix& matrix) { return matrix.is_sampled_on(event); });
 }
 
-// What only a pull request defers is due by its merge, so no schedule is owed that.
-std::vector<Event> Matrix::events_owed(Event event) const {
-  std::vector<Event> owed;
+// What only a pull request defers is due by its merge, so a schedule comes too late for that.
+std::vector<Event> Matrix::events_deferred_to(Event event) const {
+  std::vector<Event> found;
   for (const Event later : {Event::merge_group, Event::push, Event::schedule}) {
     const bool is_too_late = later == Event::schedule && sample->events.back() == Event::pull_request;
-    if (later > event && is_for(later) && !is_sampled_on(later) && !is_too_late) owed.push_back(later);
+    if (later > event && is_for(later) && !is_sampled_on(later) && !is_too_late) found.push_back(later);
   }
-  return owed;
+  return found;
 }
 
 void Relation::visit_named(TaskId from, std::vector<bool>& seen, const std::function<void(TaskId)>& visit) const {

@@ -94,7 +94,7 @@ struct Dependency {
   Target on;
   DependencyKind kind;
   Place place;
-  const discover::Edge* found = nullptr;  // If discovery gives it.
+  const discover::Edge* discovered = nullptr;  // Null for one that the map or a graph file writes.
 };
 
 struct Package {
@@ -229,7 +229,7 @@ struct Matrix {
   }
 
   // The later events that run what its sample defers on this one, the nearest first.
-  [[nodiscard]] std::vector<Event> events_owed(Event event) const;
+  [[nodiscard]] std::vector<Event> events_deferred_to(Event event) const;
 };
 
 struct Override {
@@ -312,8 +312,8 @@ struct Map {
 
   // With `discover`, the packages are those of one commit, and the map holds for that commit alone.
   std::shared_ptr<const discover::Discovered> discovered;
-  std::vector<PackageId> package_of_found;                                   // By discovered package.
-  std::array<ClassId, 3> class_of_found;                                     // By discover::FileClass.
+  std::vector<PackageId> package_of_discovered;                              // By discovered package.
+  std::array<ClassId, 3> class_of_discovered;                                // By discover::FileClass.
   std::multimap<std::string_view, const discover::Resolution*> resolutions;  // By each of their paths.
   std::string runs_everything;              // Why any change does, if discovery may have missed something.
   bool is_default = false;                  // The repository has no map, and this one stands in for it.

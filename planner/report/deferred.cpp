@@ -6,12 +6,12 @@
 namespace ciplan {
 namespace {
 
-struct Owed {
+struct Deferred {
   size_t task_runs = 0;
   std::vector<std::string> matrices;
 };
 
-using OwedByEvents = std::map<std::vector<Event>, Owed>;
+using DeferredByEvents = std::map<std::vector<Event>, Deferred>;
 
 // Only a merge queue may not exist, so the list ends at the first that is none.
 std::string later_runs(const std::vector<Event>& events) {
@@ -25,11 +25,12 @@ std::string later_runs(const std::vector<Event>& events) {
   return text;
 }
 
-std::string sentences_of(const OwedByEvents& all) {
+std::string sentences_of(const DeferredByEvents& all) {
   std::vector<std::string> sentences;
-  for (const auto& [events, owed] : all) {
-    sentences.push_back(concat("Deferred to ", later_runs(events), ": ", amount(owed.task_runs, "task run"),
-                               owed.matrices.empty() ? "" : concat(" (", join_some(owed.matrices, 12), ')'), '.'));
+  for (const auto& [events, deferred] : all) {
+    sentences.push_back(concat("Deferred to ", later_runs(events), ": ", amount(deferred.task_runs, "task run"),
+                               deferred.matrices.empty() ? "" : concat(" (", join_some(deferred.matrices, 12), ')'),
+                               '.'));
   }
   return join(sentences, " ");
 }
@@ -37,7 +38,7 @@ std::string sentences_of(const OwedByEvents& all) {
 }  // namespace
 
 std::string deferred_sentence(const GatePlan& plan) {
-  OwedByEvents all;
+  DeferredByEvents all;
   for (const GatePlan::Matrix& matrix : plan.matrices) {
     if (matrix.deferred != 0) all[matrix.deferred_to].task_runs += matrix.deferred;
   }
@@ -45,12 +46,12 @@ std::string deferred_sentence(const GatePlan& plan) {
 }
 
 std::string deferred_sentence(const Map& map, const Plan& plan) {
-  OwedByEvents all;
+  DeferredByEvents all;
   for (const MatrixId id : map.matrices.ids()) {
     if (plan.deferred[id] == 0) continue;
-    Owed& owed = all[map.matrices[id].events_owed(*plan.event)];
-    owed.task_runs += plan.deferred[id];
-    owed.matrices.push_back(concat(map.matrices[id].name, ' ', with_commas(plan.deferred[id])));
+    Deferred& deferred = all[map.matrices[id].events_deferred_to(*plan.event)];
+    deferred.task_runs += plan.deferred[id];
+    deferred.matrices.push_back(concat(map.matrices[id].name, ' ', with_commas(plan.deferred[id])));
   }
   return sentences_of(all);
 }

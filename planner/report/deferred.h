@@ -8,7 +8,7 @@
 
 namespace ciplan {
 
-// A sentence for each later run that is owed some task runs, with their count. Empty for none.
+// A sentence for each later run to which some task runs are deferred, with their count. Empty for none.
 std::string deferred_sentence(const GatePlan& plan);
 
 // The same, by matrix. The names are not yet printable.

@@ -52,7 +52,7 @@ class Auditor {
     report_unshared();
     report_unverified();
     audit_workflows();
-    if (audit_.unread == 0) report_idle_waivers();
+    if (audit_.unread == 0) report_unused_waivers();
     return std::move(audit_);
   }
 
@@ -326,7 +326,7 @@ class Auditor {
     }
   }
 
-  void report_idle_waivers() {
+  void report_unused_waivers() {
     for (const PackageId id : map_.packages.ids()) {
       const Package& package = map_.packages[id];
       for (const PackageId other : package.ignored_depends) {

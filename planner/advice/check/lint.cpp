@@ -37,7 +37,7 @@ void lint_roots(const Map& map, const ChangedPaths& files, Findings& findings) {
   std::set<std::pair<PackageId, std::string_view>> reported;
   for (const Unit& unit : map.units) {
     if (!unit.root || unit.root->empty() || unit.retired) continue;
-    if (!files_below(files, *unit.root).empty() || is_opaque(files, *unit.root)) continue;
+    if (!files_below(files, *unit.root).empty() || hides_its_files(files, *unit.root)) continue;
     if (!reported.emplace(unit.package, *unit.root).second) continue;
     const bool is_file = std::ranges::binary_search(files, *unit.root, {}, &ChangedPath::path);
     findings.errors.push_back(

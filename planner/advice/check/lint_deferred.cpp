@@ -24,7 +24,7 @@ bool push_takes(const Value& filters, std::string_view branch) {
 }
 
 // `on` is an event, a list of them, or a mapping of each to its filters.
-void add_owing_events(const Value& on, std::string_view branch, std::set<Event>& events) {
+void add_later_events(const Value& on, std::string_view branch, std::set<Event>& events) {
   for (const Value& item : on.is_mapping() ? std::span<const Value>(on.items) : Reader::list(on)) {
     const std::string& name = on.is_mapping() ? item.key : item.text;
     if (name == "merge_group") events.insert(Event::merge_group);
@@ -54,7 +54,7 @@ void lint_deferred(const Map& map, const Tree& tree, std::string_view default_br
   for (const std::string& path : workflows) {
     try {
       const Value workflow = parse_yaml(tree.read(path));
-      if (!only_asks_for_artifacts(workflow)) add_owing_events(workflow["on"], default_branch, events);
+      if (!only_asks_for_artifacts(workflow)) add_later_events(workflow["on"], default_branch, events);
     } catch (const Error& error) {
       findings.warnings.push_back({"the workflow's events cannot be read: " + error.problems()[0].message, "", path});
     }
@@ -63,11 +63,11 @@ void lint_deferred(const Map& map, const Tree& tree, std::string_view default_br
   for (const Matrix& matrix : map.matrices) {
     if (!matrix.sample || !seen.insert(matrix.written_name).second) continue;
     const Event last = matrix.sample->events.back();
-    const std::vector<Event> owed = matrix.events_owed(last);
-    if (std::ranges::any_of(owed, [&](Event event) { return events.contains(event); })) continue;
+    const std::vector<Event> later = matrix.events_deferred_to(last);
+    if (std::ranges::any_of(later, [&](Event event) { return events.contains(event); })) continue;
     std::vector<std::string> starts;
-    starts.reserve(owed.size());
-    for (const Event event : owed)
+    starts.reserve(later.size());
+    for (const Event event : later)
       starts.push_back(event == Event::push ? "a 'push' to " + in_quotes(default_branch) : in_quotes(name_of(event)));
     // Where even a merge defers rows, nobody would notice that they never run.
     (last == Event::pull_request ? findings.warnings : findings.errors)

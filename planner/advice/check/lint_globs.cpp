@@ -45,7 +45,7 @@ class GlobLinter {
   using Visit = std::function<bool(const ChangedPath& file, std::string_view root)>;
 
   // What became of the files that one glob of a rule matches.
-  struct Fate {
+  struct GlobEffect {
     bool decides = false;
     bool matches_text = false;
     std::optional<Verdict> taken_by = {};
@@ -75,7 +75,7 @@ class GlobLinter {
     for (const std::string_view root : roots) {
       for (const std::string_view below : fixed) {
         const std::string directory = join_path(root, below);
-        if (is_opaque(files_, directory)) return true;
+        if (hides_its_files(files_, directory)) return true;
         for (const ChangedPath& file : files_below(files_, directory)) {
           if (glob.matches(path_below(file.path, root)) && (!accept || accept(file, root))) return true;
         }
@@ -121,21 +121,21 @@ class GlobLinter {
                 ", and a directory ends in '/'"));
   }
 
-  Fate fate_of(RuleId id, const Glob& glob, std::string_view key, const Roots& roots) {
-    Fate fate;
-    fate.decides = any_match(glob, roots, [&](const ChangedPath& file, std::string_view root) {
-      fate.matches_text = true;
+  GlobEffect effect_of_glob(RuleId id, const Glob& glob, std::string_view key, const Roots& roots) {
+    GlobEffect effect;
+    effect.decides = any_match(glob, roots, [&](const ChangedPath& file, std::string_view root) {
+      effect.matches_text = true;
       for (const Verdict& verdict : classifier_.classify(file)) {
         if (verdict.kind == Verdict::Kind::own_file) return true;
         if (key == "inside" && (!verdict.owner || map_.units[*verdict.owner].root != root)) continue;
         if (key == "outside" && verdict.owner) continue;
         if (verdict.rule == id) return true;
         const bool earlier = verdict.rule && *verdict.rule < id;
-        if (earlier && !fate.taken_by && classifier_.matches(id, file.path, verdict.owner)) fate.taken_by = verdict;
+        if (earlier && !effect.taken_by && classifier_.matches(id, file.path, verdict.owner)) effect.taken_by = verdict;
       }
       return false;
     });
-    return fate;
+    return effect;
   }
 
   void lint_rule(RuleId id) {
@@ -147,13 +147,13 @@ class GlobLinter {
          {std::pair{"match", &rule.match}, {"inside", &rule.inside}, {"outside", &rule.outside}}) {
       const Roots roots = list == &rule.inside && !list->empty() ? roots_of(rule.packages) : Roots{""};
       for (const Glob& glob : list->included) {
-        const Fate fate = fate_of(id, glob, key, roots);
-        decides |= fate.decides;
-        if (fate.decides) continue;
-        if (fate.taken_by) {
-          taken_by = fate.taken_by;
+        const GlobEffect effect = effect_of_glob(id, glob, key, roots);
+        decides |= effect.decides;
+        if (effect.decides) continue;
+        if (effect.taken_by) {
+          taken_by = effect.taken_by;
           warn_of_shadow(rule, concat(in_quotes(glob.pattern()), " in '", key, '\''), *taken_by);
-        } else if (fate.matches_text) {
+        } else if (effect.matches_text) {
           warn(rule.place,
                concat(in_quotes(glob.pattern()), " in '", key, "' matches only files that this rule is not for"),
                "'outside' takes files with no owner, 'inside' and 'as' files with one, and 'packages' only theirs");
@@ -196,7 +196,7 @@ std::span<const ChangedPath> files_below(const ChangedPaths& files, std::string_
                                       [&](const ChangedPath& file) { return file.path.starts_with(prefix); })};
 }
 
-bool is_opaque(const ChangedPaths& files, std::string_view directory) {
+bool hides_its_files(const ChangedPaths& files, std::string_view directory) {
   for (; !directory.empty(); directory = parent_directory(directory)) {
     const auto found = std::ranges::lower_bound(files, directory, std::less<>(), &ChangedPath::path);
     if (found != files.end() && found->path == directory) return found->is_symlink || found->is_submodule;

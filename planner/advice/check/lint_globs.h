@@ -16,6 +16,6 @@ std::vector<Problem> lint_globs(const Map& map, const ChangedPaths& files);
 std::span<const ChangedPath> files_below(const ChangedPaths& files, std::string_view directory);
 
 // Whether the directory is a symlink or a submodule, or lies in one, so that the list cannot say what it holds.
-bool is_opaque(const ChangedPaths& files, std::string_view directory);
+bool hides_its_files(const ChangedPaths& files, std::string_view directory);
 
 }  // namespace ciplan

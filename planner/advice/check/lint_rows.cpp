@@ -81,7 +81,7 @@ SampleUse try_samples(const Map& map) {
   return use;
 }
 
-void lint_idle_samples(const Map& map, std::vector<Problem>& warnings) {
+void lint_useless_samples(const Map& map, std::vector<Problem>& warnings) {
   SampleUse use = try_samples(map);
   for (const Matrix& matrix : map.matrices) {
     if (!matrix.sample || !use.defers.insert(matrix.written_name).second) continue;
@@ -101,7 +101,7 @@ void lint_idle_samples(const Map& map, std::vector<Problem>& warnings) {
 std::vector<Problem> lint_rows(const Map& map) {
   std::vector<Problem> warnings;
   lint_partial_columns(map, warnings);
-  lint_idle_samples(map, warnings);
+  lint_useless_samples(map, warnings);
   return warnings;
 }
 

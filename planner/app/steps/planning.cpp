@@ -146,7 +146,7 @@ Planned plan_scope(const Checkout& checkout, const Map& map, const std::optional
     request.own_receipts = &receipts.own;
   }
   const auto* everything = std::get_if<Everything>(&request.scope);
-  if (head && everything != nullptr && !everything->is_in_doubt && options.event == Event::push &&
+  if (head && everything != nullptr && !everything->is_change_unknown && options.event == Event::push &&
       options.has_schedule && map.samples_on(Event::push))
     request.since_last_run = change_since_last_run(checkout, map, *head, options, receipts.own.last, lack);
   Plan plan = make_plan(map, request);

@@ -54,9 +54,9 @@ std::string package_label(const Map& map, const Verdict& verdict) {
   return std::string(is_always(map, verdict) ? any_change : no_package);
 }
 
-class PlanSharer {
+class CostSplitter {
  public:
-  PlanSharer(const Map& map, const Plan& plan) : map_(map), plan_(plan) {}
+  CostSplitter(const Map& map, const Plan& plan) : map_(map), plan_(plan) {}
 
   void add_path(const ChangedPath& changed, const std::vector<Verdict>& verdicts) {
     for (const Verdict& verdict : verdicts) {
@@ -150,10 +150,10 @@ Costs& Costs::operator+=(const Costs& other) {
 Costs costs_of(const Map& map, const Plan& plan, const ChangedPaths& changed, Classifier& classifier,
                const RuleProposer& proposer) {
   if (plan.job_count() == 0) return {};
-  PlanSharer sharer(map, plan);
-  for (const ChangedPath& path : changed) sharer.add_path(path, classifier.classify(path));
-  sharer.charge_groups();
-  return sharer.share_out(proposer);
+  CostSplitter splitter(map, plan);
+  for (const ChangedPath& path : changed) splitter.add_path(path, classifier.classify(path));
+  splitter.charge_groups();
+  return splitter.share_out(proposer);
 }
 
 }  // namespace ciplan

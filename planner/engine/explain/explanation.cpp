@@ -172,7 +172,7 @@ void Explainer::add_link(ChainId id, Steps& steps) const {
     steps.push_back({Step::Kind::depends,
                      concat(unit.name, " depends on ", map_.units[used].name, kind,
                             edge->kind == DependencyKind::test ? " time" : "",
-                            edge->found != nullptr ? ", by " + edge->found->evidence.text() : ""),
+                            edge->discovered != nullptr ? ", by " + edge->discovered->evidence.text() : ""),
                      edge->place});
     break;
   }

@@ -5,7 +5,7 @@
 // no more starts. Rows only ever start, so that ends.
 #include <algorithm>
 
-#include "engine/plan/holders.h"
+#include "engine/plan/artifact_runs.h"
 #include "support/text.h"
 
 namespace ciplan {
@@ -14,7 +14,7 @@ namespace {
 class ArtifactResolver {
  public:
   explicit ArtifactResolver(Draft& draft)
-      : draft_(draft), map_(draft.map), package_runs_(map_.packages.size()), holders_(std::in_place, draft) {}
+      : draft_(draft), map_(draft.map), package_runs_(map_.packages.size()), artifact_runs_(std::in_place, draft) {}
 
   void resolve() {
     for (const TaskId task : map_.task_order) {
@@ -24,7 +24,7 @@ class ArtifactResolver {
       while (!unfollowed_.empty()) {
         for (const auto& [task, rows] : std::exchange(unfollowed_, {})) follow(task, rows);
       }
-      holders_.emplace(draft_);
+      artifact_runs_.emplace(draft_);
       for (const Taken& taken : std::exchange(taken_, {})) provide(taken.need);
     }
     // A task's own entry in the plan tells of the need for all its rows, if there is one.
@@ -41,7 +41,7 @@ class ArtifactResolver {
 
   struct Taken {
     Need need;
-    Source source;
+    ArtifactSource source;
   };
 
   void start(TaskId task, Rows rows) {
@@ -90,23 +90,23 @@ class ArtifactResolver {
     start(need.task, std::move(added));
   }
 
-  std::optional<Source> find_source(TaskId task, const Rows& rows) {
+  std::optional<ArtifactSource> find_source(TaskId task, const Rows& rows) {
     const Decision& decision = draft_.tasks[task];
     if (std::ranges::any_of(rows, [&](RowId row) { return holds(decision.rows, row); })) return std::nullopt;
-    if (std::optional<Source> held = holders_->source_of(task, rows)) return held;
+    if (std::optional<ArtifactSource> held = artifact_runs_->source_of(task, rows)) return held;
     if (draft_.plan.mode != Mode::release) {
       const std::string& run = draft_.request.baseline_run;
       if (decision.stale || run.empty()) return std::nullopt;
-      return Source{.task = task, .action = Action::reuse, .run_id = run, .is_baseline = true};
+      return ArtifactSource{.task = task, .action = Action::reuse, .run_id = run, .is_baseline = true};
     }
     if (!map_.package_of(task).release || package_runs_[map_.unit_of(task).package]) return std::nullopt;
-    return Source{task, Action::published};
+    return ArtifactSource{task, Action::published};
   }
 
   void provide(const Need& need) {
     const Rows rows = draft_.needed_rows(need.task, need.filter);
     if (rows.empty()) return;  // Its line is not for them.
-    if (std::optional<Source> source = find_source(need.task, rows)) {
+    if (std::optional<ArtifactSource> source = find_source(need.task, rows)) {
       taken_.push_back({need, std::move(*source)});
     } else {
       run_on(need, rows, Reason::Kind::needed,
@@ -144,7 +144,7 @@ class ArtifactResolver {
   std::map<std::optional<RowId>, std::vector<bool>> seen_with_;
   std::map<std::optional<FilterId>, std::vector<bool>> seen_needs_;
   Table<PackageId, bool> package_runs_;
-  std::optional<Holders> holders_;
+  std::optional<ArtifactRuns> artifact_runs_;
   std::vector<std::pair<TaskId, Rows>> unfollowed_;
   std::vector<Taken> taken_;
 };

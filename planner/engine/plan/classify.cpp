@@ -147,7 +147,8 @@ void Classifier::add_readers(std::string_view path) {
     }
   }
   for (auto [at, last] = map_.resolutions.equal_range(path); at != last; ++at) {
-    for (const discover::Resolution::Reader& reader : at->second->readers) add(map_.package_of_found[reader.package]);
+    for (const discover::Resolution::Reader& reader : at->second->readers)
+      add(map_.package_of_discovered[reader.package]);
   }
   if (verdicts_.empty()) verdicts_.push_back({Verdict::Kind::resolved, &nothing_});
 }
@@ -208,17 +209,17 @@ void Classifier::add_users(std::string_view path, size_t first_verdict) {
     }
   }
   const auto may_add = [&](const discover::Use::User& user) {
-    const UnitId first = map_.packages[map_.package_of_found[user.package]].units.front();
-    const bool has_one_unit = map_.packages[map_.package_of_found[user.package]].units.size() == 1;
+    const UnitId first = map_.packages[map_.package_of_discovered[user.package]].units.front();
+    const bool has_one_unit = map_.packages[map_.package_of_discovered[user.package]].units.size() == 1;
     return (user.takes_tests || !is_test) && (!has_one_unit || classes_given_[first] != every_class);
   };
   for (const discover::Use* use : uses_) {
     // Matching costs far more than to see that a use has nothing to add.
     if (std::ranges::none_of(use->users, may_add) || !use->takes(path)) continue;
     for (const discover::Use::User& user : use->users) {
-      const PackageId package = map_.package_of_found[user.package];
+      const PackageId package = map_.package_of_discovered[user.package];
       if ((is_test && !user.takes_tests) || is_waived(package, path)) continue;
-      const ClassId files = map_.class_of_found.at(static_cast<size_t>(user.as));
+      const ClassId files = map_.class_of_discovered.at(static_cast<size_t>(user.as));
       for_units_meant(map_, std::nullopt, package, [&](UnitId unit) {
         if ((classes_given_[unit] & bit_of(files)) == bit_of(files)) return;
         classes_given_[unit] |= bit_of(files);

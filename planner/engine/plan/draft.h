@@ -44,7 +44,7 @@ struct Draft {
   std::vector<RuleId> rules_on_some_rows = {};
 
   // The needed artifacts that this run does not make, by task and by the `needs_rows` that asks for them.
-  std::map<std::pair<TaskId, std::optional<FilterId>>, Source> sources = {};
+  std::map<std::pair<TaskId, std::optional<FilterId>>, ArtifactSource> sources = {};
 
   // The task's rows that the settings and the event leave, or all of them if they leave none: a needed task must run
   // somewhere.

@@ -39,7 +39,7 @@ Table<UnitId, Digest> digest_discovered(const Map& map) {
   Table<PackageId, Sha256> hashes(map.packages.size());
   for (const discover::Resolution& resolution : map.discovered->resolutions) {
     for (const discover::Resolution::Reader& reader : resolution.readers)
-      hashes[map.package_of_found[reader.package]]
+      hashes[map.package_of_discovered[reader.package]]
           .text(resolution.paths[0])
           .number(static_cast<uint32_t>(resolution.kind));
   }
@@ -63,7 +63,7 @@ FingerprintBuilder::FingerprintBuilder(const Map& map)
   for (const UnitId unit : map.units.ids()) add_to_source(unit, discovered[unit]);
   for (const discover::Resolution& resolution : map.discovered->resolutions) {
     for (const discover::Resolution::Reader& reader : resolution.readers) {
-      for (const UnitId unit : map.packages[map.package_of_found[reader.package]].units)
+      for (const UnitId unit : map.packages[map.package_of_discovered[reader.package]].units)
         add_to_source(unit, reader.digest);
     }
   }

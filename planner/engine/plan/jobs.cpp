@@ -85,8 +85,8 @@ Digest job_fingerprint(const Draft& draft, const Job& job) {
   return hash.digest();
 }
 
-std::vector<Source> job_sources(const Draft& draft, const Job& job, FilterId filter) {
-  std::vector<Source> sources;
+std::vector<ArtifactSource> job_sources(const Draft& draft, const Job& job, FilterId filter) {
+  std::vector<ArtifactSource> sources;
   std::vector<bool> seen;
   for (const TaskId task : job.tasks) {
     draft.map.needs.visit_named(task, seen, [&](TaskId needed) {
@@ -97,7 +97,7 @@ std::vector<Source> job_sources(const Draft& draft, const Job& job, FilterId fil
       }
     });
   }
-  std::ranges::sort(sources, {}, &Source::task);
+  std::ranges::sort(sources, {}, &ArtifactSource::task);
   return sources;
 }
 

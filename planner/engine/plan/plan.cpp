@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/plan/artifact_runs.h"
 #include "engine/plan/draft.h"
-#include "engine/plan/holders.h"
 #include "engine/plan/selection.h"
 #include "support/text.h"
 
@@ -61,7 +61,7 @@ void select(Draft& draft) {
   } else if (const auto* everything = std::get_if<Everything>(&draft.request.scope)) {
     selection = select_everything(map, {Reason::Kind::full, everything->because});
     note_change_since_last_run(draft);
-    if (everything->is_in_doubt) draft.why_not_sampled = map_may_have_changed;
+    if (everything->is_change_unknown) draft.why_not_sampled = map_may_have_changed;
   } else {
     plan.releases = std::get<std::vector<Release>>(draft.request.scope);
     selection = select_released(map, plan.releases);
@@ -146,8 +146,8 @@ Plan make_plan(const Map& map, const Request& request) {
 }
 
 Plan plan_everything(const Map& map, const Settings& settings, std::optional<Event> event) {
-  return make_plan(map,
-                   {.scope = Everything{.because = "", .is_in_doubt = true}, .settings = settings, .event = event});
+  return make_plan(
+      map, {.scope = Everything{.because = "", .is_change_unknown = true}, .settings = settings, .event = event});
 }
 
 std::vector<HeldArtifact> find_artifacts(const Map& map, Request request, const std::vector<TaskId>& tasks) {
@@ -157,11 +157,12 @@ std::vector<HeldArtifact> find_artifacts(const Map& map, Request request, const 
   select(draft);
   apply_settings(draft);
   drop_passed(draft);
-  Holders holders(draft);
+  ArtifactRuns runs(draft);
   std::vector<HeldArtifact> artifacts;
   for (const TaskId task : tasks) {
     for (const RowId row : map.tasks[task].rows) {
-      if (draft.row_allowed[row]) artifacts.push_back({row, holders.source_of(task, {row}).value_or(Source{task})});
+      if (draft.row_allowed[row])
+        artifacts.push_back({row, runs.source_of(task, {row}).value_or(ArtifactSource{task})});
     }
   }
   return artifacts;

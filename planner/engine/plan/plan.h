@@ -21,7 +21,7 @@ constexpr size_t max_matrix_jobs = 256;
 
 struct Everything {
   std::string because;
-  bool is_in_doubt = false;  // The change is not known. It may be to the map, so no row is deferred.
+  bool is_change_unknown = false;  // The change is not known. It may be to the map, so no row is deferred.
 };
 
 // Tasks to force or to skip, and who asked: "--force test", "the label 'full-ci'".
@@ -71,7 +71,7 @@ struct PlannedTask {
 };
 
 // Where a needed task's artifact is.
-struct Source {
+struct ArtifactSource {
   TaskId task;
   Action action = Action::run;  // Never `passed`.
   std::string run_id = {};
@@ -93,8 +93,8 @@ struct Job {
   uint32_t shard = 0;  // From 1, in a matrix with `shards`.
   uint32_t shards = 0;
   std::optional<Digest> fingerprint = {};
-  std::vector<Digest> earns = {};    // The receipts that its success gives.
-  std::vector<Source> sources = {};  // In a matrix with `needs_rows`.
+  std::vector<Digest> earns = {};            // The receipts that its success gives.
+  std::vector<ArtifactSource> sources = {};  // In a matrix with `needs_rows`.
 };
 
 struct Plan {
@@ -129,7 +129,7 @@ Plan plan_everything(const Map& map, const Settings& settings = {}, std::optiona
 
 struct HeldArtifact {
   RowId row;
-  Source source;  // With no run if none holds it.
+  ArtifactSource source;  // With no run if none holds it.
 };
 
 // For each row of these tasks, the run that a plan would take its artifact from. The request needs receipts.

@@ -44,7 +44,7 @@ bool has_same_layout(const Map& one, const Map& other) {
          std::ranges::equal(one.packages, other.packages, same_paths) &&
          std::ranges::equal(one.rules, other.rules, is_same_rule) &&
          std::ranges::equal(one.resolutions, other.resolutions, same_path) &&
-         one.package_of_found == other.package_of_found && one.runs_everything == other.runs_everything;
+         one.package_of_discovered == other.package_of_discovered && one.runs_everything == other.runs_everything;
 }
 
 bool is_same_use(const discover::Use& one, const discover::Use& other) {
@@ -134,7 +134,7 @@ std::map<std::string_view, DependencyKind> edges_by_name(const Map& map, const U
 class Rediscovery {
  public:
   Rediscovery(const DiscoveredCommit& base, const DiscoveredCommit& head, ChangedPaths& changed)
-      : base_(base), head_(head), changed_(changed), trigger_(find_trigger()) {}
+      : base_(base), head_(head), changed_(changed), default_cause_(find_default_cause()) {}
 
   void compare_resolutions() {
     for (ChangedPath& path : changed_) {
@@ -195,18 +195,18 @@ class Rediscovery {
       // Most have a better reason already.
       if (!selected) selected = select_by_change(head_.map, changed_);
       if (selected->tasks[task].rows == head_.map.tasks[task].rows) continue;
-      notes_[&trigger_].consequences.push_back(
+      notes_[&default_cause_].consequences.push_back(
           {.kind = Consequence::Kind::task,
            .index = task.index,
            .cause = known == in_base.end() ? "its package is new"
-                                           : concat("what it depends on changed with ", trigger_.path)});
+                                           : concat("what it depends on changed with ", default_cause_.path)});
     }
     attach_notes();
   }
 
  private:
   // The path that stands for the cause where no better one is known.
-  [[nodiscard]] ChangedPath& find_trigger() const {
+  [[nodiscard]] ChangedPath& find_default_cause() const {
     const auto is_graph = [&](const ChangedPath& path) {
       return head_.map.discovered->graph_files.contains(path.path);
     };
@@ -241,12 +241,12 @@ class Rediscovery {
   void compare_readers(const discover::Resolution& before, const discover::Resolution& after) {
     std::multimap<std::string_view, Digest> old_digests;
     for (const discover::Resolution::Reader& reader : before.readers)
-      old_digests.emplace(base_.map.packages[base_.map.package_of_found[reader.package]].name, reader.digest);
+      old_digests.emplace(base_.map.packages[base_.map.package_of_discovered[reader.package]].name, reader.digest);
     const auto edited = std::ranges::find_if(after.paths, [&](const std::string& path) { return find_changed(path); });
-    ChangedPath& path = edited == after.paths.end() ? trigger_ : *find_changed(*edited);
+    ChangedPath& path = edited == after.paths.end() ? default_cause_ : *find_changed(*edited);
     discover::ResolutionChange change(before, after, *head_.map.discovered);
     for (const discover::Resolution::Reader& reader : after.readers) {
-      const PackageId package = head_.map.package_of_found[reader.package];
+      const PackageId package = head_.map.package_of_discovered[reader.package];
       const auto old = old_digests.extract(head_.map.packages[package].name);
       if (old.empty() || old.mapped() == reader.digest) continue;
       const std::string cause = edited == after.paths.end()
@@ -271,8 +271,8 @@ class Rediscovery {
     for (Consequence& place : places) {
       if (own == nullptr && !seen.insert(place).second) continue;
       place.cause = own != nullptr ? concat(path, is_gone ? " was deleted" : " changed")
-                                   : concat(path, " counts differently since ", trigger_.path, " changed");
-      notes_[own != nullptr ? own : &trigger_].consequences.push_back(std::move(place));
+                                   : concat(path, " counts differently since ", default_cause_.path, " changed");
+      notes_[own != nullptr ? own : &default_cause_].consequences.push_back(std::move(place));
     }
   }
 
@@ -288,7 +288,7 @@ class Rediscovery {
          at != changed_.end() && at->path.starts_with(prefix); ++at) {
       if (parent_directory(at->path) == unit.root) return *at;
     }
-    return trigger_;
+    return default_cause_;
   }
 
   [[nodiscard]] std::string what_differs(const Unit& before, const Unit& after) const {
@@ -309,7 +309,7 @@ class Rediscovery {
   const DiscoveredCommit& base_;
   const DiscoveredCommit& head_;
   ChangedPaths& changed_;
-  ChangedPath& trigger_;
+  ChangedPath& default_cause_;
   std::map<ChangedPath*, Rediscovered> notes_;  // Not yet on their paths.
 };
 

@@ -11,7 +11,7 @@ namespace ciplan {
 namespace {
 
 // The worst outcome of the jobs that each receipt, and each task with `receipts: last`, depends on.
-struct Verdicts {
+struct WorstOutcomes {
   std::map<Digest, JobOutcome> fingerprints;
   std::map<std::string, JobOutcome> last_tasks;
 
@@ -47,22 +47,22 @@ class Settlement {
     follow_branch(plan);
     if (plan.job_count() != 0 || run_.gate_failed) note_run(plan.head);
     const Outcomes outcomes = find_outcomes(plan, results, run_.jobs);
-    Verdicts verdicts;
+    WorstOutcomes worst;
     for (size_t at = 0; at < plan.matrices.size(); ++at) {
       if (outcomes.jobs[at].empty()) continue;
-      verdicts.add(plan.matrices[at], outcomes.jobs[at]);
+      worst.add(plan.matrices[at], outcomes.jobs[at]);
       if (std::ranges::max(outcomes.jobs[at]) == JobOutcome::failed && !plan.has_fingerprints)
         fail(matrix_failure_mark(plan.matrices[at].name));
     }
     const auto earns = [&](JobOutcome outcome) { return outcome == JobOutcome::passed && run_.tested_the_head; };
     bool all_dated = true;
-    for (const auto& [fingerprint, outcome] : verdicts.fingerprints) {
+    for (const auto& [fingerprint, outcome] : worst.fingerprints) {
       all_dated = all_dated && (!earns(outcome) || first_judged_);
       if (earns(outcome)) pass(fingerprint);
       if (outcome == JobOutcome::failed) fail(fingerprint);
       if (outcome == JobOutcome::not_run) withdraw(fingerprint);
     }
-    for (const auto& [task, outcome] : verdicts.last_tasks) mark_as_last(task, earns(outcome));
+    for (const auto& [task, outcome] : worst.last_tasks) mark_as_last(task, earns(outcome));
     return all_dated;
   }
 

@@ -87,8 +87,8 @@ void compare_changed(const Map& map, const PackageRoots& package, const std::str
 }
 
 std::string drift_clause(const Map& map, const DriftFinding& finding) {
-  const std::string lines = line_names(map, finding.lines);
-  const std::string others = line_names(map, finding.others);
+  const std::string lines = lines_in_words(map, finding.lines);
+  const std::string others = lines_in_words(map, finding.others);
   const std::string change = concat(finding.deleted ? "deleted" : "changed", " on ", lines, " but not on ", others);
   switch (finding.kind) {
     case DriftKind::shared_missing:

@@ -80,7 +80,7 @@ Table<LineId, std::vector<UnitId>> units_by_line(const Map& map) {
   return units;
 }
 
-std::string line_names(const Map& map, const std::vector<LineId>& lines) {
+std::string lines_in_words(const Map& map, const std::vector<LineId>& lines) {
   std::string names;
   for (const LineId line : lines) {
     if (!names.empty()) names += line == lines.back() ? " and " : ", ";

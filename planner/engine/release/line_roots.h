@@ -45,6 +45,6 @@ std::vector<PackageRoots> read_line_roots(const Map& map, const ListRoot& base, 
 Table<LineId, std::vector<UnitId>> units_by_line(const Map& map);
 
 // "cu12", "cu12 and cu13", "cu12, cu13 and cu14".
-std::string line_names(const Map& map, const std::vector<LineId>& lines);
+std::string lines_in_words(const Map& map, const std::vector<LineId>& lines);
 
 }  // namespace ciplan

@@ -100,7 +100,7 @@ class SiblingEditor {
         version = carried.file;
         continue;
       }
-      leave_out(target, file, concat(carried.obstacle, " (from ", line_names(map_, source->lines), ')'));
+      leave_out(target, file, concat(carried.obstacle, " (from ", lines_in_words(map_, source->lines), ')'));
       // Lines that were the same now disagree, and neither has the better claim.
       if (was_same(source)) return version_at(target.head, file);
     }

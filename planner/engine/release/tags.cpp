@@ -49,7 +49,8 @@ enum class EdgeLevel : uint8_t { test, development, install };
 
 EdgeLevel level_of(const Dependency<UnitId>& dependency) {
   if (dependency.kind == DependencyKind::test) return EdgeLevel::test;
-  return dependency.found == nullptr || dependency.found->is_installed ? EdgeLevel::install : EdgeLevel::development;
+  return dependency.discovered == nullptr || dependency.discovered->is_installed ? EdgeLevel::install
+                                                                                 : EdgeLevel::development;
 }
 
 Components package_components(const Map& map, EdgeLevel least) {

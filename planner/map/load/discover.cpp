@@ -69,7 +69,7 @@ class PackageMerger {
     }
     for (size_t package = 0; package < found_.packages.size(); ++package) {
       if (!ids_[package]) add_unwritten(package);
-      loader_.map.package_of_found.push_back(*ids_[package]);
+      loader_.map.package_of_discovered.push_back(*ids_[package]);
     }
     for (const std::string& name : loader_.later_packages) {
       if (names_.insert(name).second) loader_.merged_packages.push_back({.key = name});
@@ -89,7 +89,7 @@ class PackageMerger {
   }
 
   // Its keys were meant for some package, which now lacks them.
-  void note_unfit(const Value& written) {
+  void note_missing_package(const Value& written) {
     const auto is_there = [&](const std::string& root) { return found_.package_at(root).has_value(); };
     const bool has_root = is_given(written["root"]);
     const std::vector<std::string> roots = roots_written(written);
@@ -106,7 +106,7 @@ class PackageMerger {
 
   void add_written(const Value& written, const std::vector<size_t>& taken) {
     names_.insert(written.key);
-    if (taken.empty()) note_unfit(written);
+    if (taken.empty()) note_missing_package(written);
     if (taken.empty() || !(written.is_mapping() || written.is_null())) {
       loader_.merged_packages.push_back(written);
       return;
@@ -115,7 +115,7 @@ class PackageMerger {
         .kind = Value::Kind::mapping, .key = written.key, .place = written.key_place, .key_place = written.key_place};
     for (const size_t package : taken) add_folder_keys(package, text);
     merge_package(text, written);
-    if (!is_given(written["root"])) loader_.found_roots.emplace(*ids_[taken[0]], found_.packages[taken[0]].root);
+    if (!is_given(written["root"])) loader_.discovered_roots.emplace(*ids_[taken[0]], found_.packages[taken[0]].root);
     loader_.merged_packages.push_back(std::move(text));
   }
 
@@ -137,7 +137,7 @@ class PackageMerger {
                             way_out);
     }
     ids_[index] = PackageId{static_cast<uint32_t>(loader_.merged_packages.size())};
-    loader_.found_roots.emplace(*ids_[index], package.root);
+    loader_.discovered_roots.emplace(*ids_[index], package.root);
     Value text = {.kind = Value::Kind::mapping, .key = package.name, .place = place, .key_place = place};
     add_folder_keys(index, text);
     loader_.merged_packages.push_back(std::move(text));
@@ -150,7 +150,7 @@ class PackageMerger {
   std::set<std::string> names_;
 };
 
-void warn_of_idle_folders(Loader& loader) {
+void warn_of_unmatched_folders(Loader& loader) {
   std::set<size_t> matched;
   for (const discover::Package& package : loader.map.discovered->packages)
     matched.insert(package.folder_entries.begin(), package.folder_entries.end());
@@ -170,22 +170,22 @@ void warn_of_idle_folders(Loader& loader) {
 void discover_packages(Loader& loader) {
   Reader& reader = loader.reader;
   Map& map = loader.map;
-  loader.package_texts = reader.mapping(loader.document["packages"]);
+  loader.package_specs = reader.mapping(loader.document["packages"]);
   if (!map.discovered) return;
   loader.reads_manifests = map.discovered->has_read_manifests;
   if (const std::optional<Problem>& gap = map.discovered->gap) {
     map.runs_everything = gap->message;
     map.warnings.push_back({gap->message + ", so every change runs everything", gap->hint});
   }
-  warn_of_idle_folders(loader);
-  PackageMerger(loader).merge(loader.package_texts);
+  warn_of_unmatched_folders(loader);
+  PackageMerger(loader).merge(loader.package_specs);
   if (loader.merged_packages.empty() && loader.document["repo_tasks"].items.empty() && loader.problems.empty()) {
     reader.report(loader.document["discover"].key_place, "'discover' finds no package",
                   "check its globs, and that the files are committed; or list the packages in 'packages'");
   }
   // With packages missing, every mention of one would be reported too.
   reader.stop_if_any();
-  loader.package_texts = loader.merged_packages;
+  loader.package_specs = loader.merged_packages;
 }
 
 }  // namespace ciplan

@@ -111,7 +111,7 @@ Map resolve_map(MapSpec spec, const RowsFiles& rows_files, std::shared_ptr<const
   read_rules(loader);
   link_tasks(loader);
   check_classes(loader);
-  add_found_rules(loader);
+  add_discovered_rules(loader);
   read_task_paths(loader);
   read_overrides(loader);
   read_settings(loader);

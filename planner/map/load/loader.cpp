@@ -24,9 +24,9 @@ auto select_at(Loader& loader, Place place, std::string_view item, const Select&
 }  // namespace
 
 void Loader::spend(size_t steps, Place place) {
-  links += steps;
-  if (links <= limits::links) return;
-  reader.stop(place, concat("the map's references, selectors and filters pass the limit of ", limits::links, " steps"),
+  steps_spent += steps;
+  if (steps_spent <= limits::steps) return;
+  reader.stop(place, concat("the map's references, selectors and filters pass the limit of ", limits::steps, " steps"),
               "use fewer tasks, lines or rows");
 }
 
@@ -37,7 +37,7 @@ std::optional<LineId> Loader::line_named(std::string_view name, Place place) {
   return line;
 }
 
-std::vector<Dependency<PackageId>> Loader::packages_in(const std::vector<Mention>& list,
+std::vector<Dependency<PackageId>> Loader::packages_in(const std::vector<PackagePattern>& list,
                                                        std::optional<PackageId> self) {
   std::vector<Dependency<PackageId>> named;
   std::set<PackageId> subtracted;
@@ -49,21 +49,22 @@ std::vector<Dependency<PackageId>> Loader::packages_in(const std::vector<Mention
       if (!by_glob || package != self) named.push_back({package, kind, place});
     }
   }
-  if (!list.empty() && std::ranges::all_of(list, [](const Mention& item) { return item.pattern.starts_with('!'); }))
+  if (!list.empty() &&
+      std::ranges::all_of(list, [](const PackagePattern& item) { return item.pattern.starts_with('!'); }))
     reader.report(list.front().place, only_subtracts().message, only_subtracts().hint);
   std::erase_if(named, [&](const auto& item) { return subtracted.contains(item.on); });
   return named;
 }
 
 std::vector<PackageId> Loader::packages_in(const Value& list) {
-  std::vector<Mention> mentions;
+  std::vector<PackagePattern> patterns;
   for (const Value& item : Reader::list(list)) {
-    if (const std::optional<std::string> pattern = reader.text(item)) mentions.push_back({*pattern, item.place});
+    if (const std::optional<std::string> pattern = reader.text(item)) patterns.push_back({*pattern, item.place});
   }
   const size_t earlier = problems.size();
   std::set<PackageId> packages;
-  for (const auto& named : packages_in(mentions)) packages.insert(named.on);
-  if (packages.empty() && !mentions.empty() && problems.size() == earlier)
+  for (const auto& named : packages_in(patterns)) packages.insert(named.on);
+  if (packages.empty() && !patterns.empty() && problems.size() == earlier)
     reader.report(list.place, "this list subtracts every package that it names", "name more, or remove it");
   return {packages.begin(), packages.end()};
 }

@@ -13,7 +13,7 @@
 namespace ciplan {
 
 // The keys of one task as written, after a package's changes. Null where a key was never given.
-struct TaskText {
+struct TaskSpec {
   std::string name;
   Place place;
   const Value* inputs = nullptr;
@@ -38,19 +38,19 @@ struct Loader {
   const std::vector<std::string>& later_packages;
   Map map = {};
 
-  std::span<const Value> package_texts = {};  // By package: the entries of `packages`, or else `merged_packages`.
+  std::span<const Value> package_specs = {};  // By package: the entries of `packages`, or else `merged_packages`.
   std::vector<Value> merged_packages = {};
-  std::map<PackageId, std::string> found_roots = {};  // For the packages whose text gives none.
+  std::map<PackageId, std::string> discovered_roots = {};  // For the packages whose text gives none.
   bool reads_manifests = false;
 
-  std::vector<TaskText> task_texts = {};  // Also of tasks that only retired units would have.
-  Table<TaskId, uint32_t> text_of_task = {};
+  std::vector<TaskSpec> task_specs = {};  // Also of tasks that only retired units would have.
+  Table<TaskId, uint32_t> spec_of_task = {};
   Table<MatrixId, std::vector<TaskId>> matrix_tasks = {};
   std::map<std::pair<const Value*, std::optional<LineId>>, std::optional<FilterId>> filter_of_text = {};
   std::vector<std::pair<ClassId, Place>> class_uses = {};  // Each name in an `as`.
   Table<ClassId, bool> class_is_input = {};
   std::map<std::string, std::string> job_fields = {};  // Of the matrix being read: lower-case name to what it is.
-  size_t links = 0;
+  size_t steps_spent = 0;
   size_t row_bytes = 0;
   size_t rows_file_bytes = 0;
 
@@ -60,14 +60,15 @@ struct Loader {
   std::optional<LineId> line_named(std::string_view name, Place place);
 
   // A name of a package, or a glob of such names, with or without `!`.
-  struct Mention {
+  struct PackagePattern {
     std::string pattern;
     Place place;
     DependencyKind kind = DependencyKind::build;
   };
 
   // In the order of the list. No glob takes `self`.
-  std::vector<Dependency<PackageId>> packages_in(const std::vector<Mention>& list, std::optional<PackageId> self = {});
+  std::vector<Dependency<PackageId>> packages_in(const std::vector<PackagePattern>& list,
+                                                 std::optional<PackageId> self = {});
   std::vector<PackageId> packages_in(const Value& list);
 
   // The tasks of a list of selectors, by id.
@@ -86,7 +87,7 @@ void read_tasks(Loader& loader);
 void read_rules(Loader& loader);
 void link_tasks(Loader& loader);
 void check_classes(Loader& loader);
-void add_found_rules(Loader& loader);
+void add_discovered_rules(Loader& loader);
 void read_task_paths(Loader& loader);
 void order_tasks(Loader& loader);
 void read_matrices(Loader& loader);
@@ -95,7 +96,7 @@ void place_tasks(Loader& loader);
 void add_warnings(Loader& loader);
 
 // Gives the packages, once they are read, the edges of their manifests and of `discover.depends`.
-void add_found_edges(Loader& loader);
+void add_discovered_edges(Loader& loader);
 
 std::optional<ReleaseRule> read_release(Loader& loader, const Value& package, bool has_root);
 

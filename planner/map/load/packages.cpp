@@ -28,7 +28,7 @@ void add_unit(Loader& loader, PackageId package, std::optional<LineId> line, con
   std::string name = map.packages[package].name;
   if (line) name += '@' + map.lines[*line].name;
   Unit unit = {std::move(name), package, line, loader.reader.path(root), root.place, status == LineStatus::retired};
-  if (const auto found = loader.found_roots.find(package); found != loader.found_roots.end()) {
+  if (const auto found = loader.discovered_roots.find(package); found != loader.discovered_roots.end()) {
     unit.root = found->second;
     unit.root_place = loader.document["discover"].key_place;
   }
@@ -59,18 +59,18 @@ void read_units(Loader& loader, PackageId package, const Value& text) {
 }
 
 void read_dependencies(Loader& loader, PackageId id, const Value& text) {
-  std::vector<Loader::Mention> mentions;
+  std::vector<Loader::PackagePattern> patterns;
   for (const Value& item : Reader::list(text["depends"])) {
     if (!item.is_mapping()) {
-      if (const auto name = loader.reader.text(item)) mentions.push_back({*name, item.place});
+      if (const auto name = loader.reader.text(item)) patterns.push_back({*name, item.place});
       continue;
     }
     for (const Value& entry : item.items) {
       const auto kind = entry.is_null() ? std::nullopt : loader.reader.choice(entry, {"build", "runtime", "test"});
-      mentions.push_back({entry.key, entry.key_place, static_cast<DependencyKind>(kind.value_or(0))});
+      patterns.push_back({entry.key, entry.key_place, static_cast<DependencyKind>(kind.value_or(0))});
     }
   }
-  loader.map.packages[id].depends = loader.packages_in(mentions, id);
+  loader.map.packages[id].depends = loader.packages_in(patterns, id);
   loader.map.packages[id].ignored_depends = loader.packages_in(text["ignore_depends"]);
 }
 
@@ -85,7 +85,7 @@ void read_package(Loader& loader, PackageId id, const Value& text) {
   package.shared = reader.globs(text["shared"]);
   package.shared_place = text["shared"].key_place;
   package.vars = reader.fields(text["vars"]);
-  package.release = read_release(loader, text, is_given(text["root"]) || loader.found_roots.contains(id));
+  package.release = read_release(loader, text, is_given(text["root"]) || loader.discovered_roots.contains(id));
   read_dependencies(loader, id, text);
 }
 
@@ -96,7 +96,7 @@ void link_units(Loader& loader) {
     if (unit.retired) continue;
     for (const auto& dependency : map.packages[unit.package].depends) {
       for_units_meant(map, unit.line, dependency.on, [&](UnitId on) {
-        unit.depends.push_back({on, dependency.kind, dependency.place, dependency.found});
+        unit.depends.push_back({on, dependency.kind, dependency.place, dependency.discovered});
       });
       loader.spend(size_t{8} * map.packages[dependency.on].units.size(), dependency.place);
     }
@@ -113,7 +113,7 @@ void read_packages(Loader& loader) {
     loader.reader.report(is_given(packages) ? packages.key_place : loader.document.place, "the map has no packages",
                          "add 'packages:' with an entry such as 'lib: {root: libs/lib}', or 'repo_tasks'");
   }
-  const std::span<const Value> texts = loader.package_texts;
+  const std::span<const Value> texts = loader.package_specs;
   map.packages.reserve(texts.size());
   map.units.reserve(texts.size());
   map.package_by_name.reserve(texts.size());
@@ -122,7 +122,7 @@ void read_packages(Loader& loader) {
     map.package_by_name.emplace(text.key, map.packages.add({.name = text.key, .place = text.key_place}));
   }
   for (const PackageId id : map.packages.ids()) read_package(loader, id, texts[id.index]);
-  if (map.discovered) add_found_edges(loader);
+  if (map.discovered) add_discovered_edges(loader);
   link_units(loader);
 }
 

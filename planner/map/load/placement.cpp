@@ -88,10 +88,10 @@ void check_rules_have_rows(Loader& loader) {
 }
 
 // Tasks with the same line and the same rows of a matrix are in the same jobs.
-using Seat = std::pair<std::optional<LineId>, Rows>;
+using JobKey = std::pair<std::optional<LineId>, Rows>;
 
 // Whether `needed` is in each job of `task`. Rows that are not for the line of `needed` are exempt.
-bool shares_jobs(const Map& map, JobPer per, const Seat& task, const Seat& needed) {
+bool shares_jobs(const Map& map, JobPer per, const JobKey& task, const JobKey& needed) {
   if (per == JobPer::task) return false;
   if (per == JobPer::line && task.first && needed.first && task.first != needed.first) return false;
   bool shares_any = false;
@@ -107,22 +107,22 @@ bool shares_jobs(const Map& map, JobPer per, const Seat& task, const Seat& neede
 void check_needs_share_jobs(Loader& loader, MatrixId id) {
   const Map& map = loader.map;
   const Matrix& matrix = map.matrices[id];
-  std::map<Seat, std::vector<TaskId>> seats;
-  std::map<TaskId, const Seat*> seat_of;
+  std::map<JobKey, std::vector<TaskId>> by_key;
+  std::map<TaskId, const JobKey*> key_of_task;
   for (const TaskId task : loader.matrix_tasks[id]) {
-    Seat seat{map.unit_of(task).line, {}};
+    JobKey key{map.unit_of(task).line, {}};
     loader.spend(map.tasks[task].rows.size(), matrix.place);
-    std::ranges::copy_if(map.tasks[task].rows, std::back_inserter(seat.second),
+    std::ranges::copy_if(map.tasks[task].rows, std::back_inserter(key.second),
                          [&](RowId row) { return map.rows[row].matrix == id; });
-    if (seat.second.empty()) continue;
-    const auto entry = seats.try_emplace(std::move(seat)).first;
+    if (key.second.empty()) continue;
+    const auto entry = by_key.try_emplace(std::move(key)).first;
     entry->second.push_back(task);
-    seat_of[task] = &entry->first;
+    key_of_task[task] = &entry->first;
   }
-  for (const auto& [seat, tasks] : seats) {
+  for (const auto& [key, tasks] : by_key) {
     loader.spend(map.needs.backward.size() / 8, matrix.place);
     std::vector<bool> seen(map.needs.backward.size());
-    std::set<const Seat*> compatible;
+    std::set<const JobKey*> compatible;
     std::vector<std::pair<uint32_t, TaskId>> pending;
     for (const TaskId task : tasks) pending.emplace_back(task.index, task);
     while (!pending.empty()) {
@@ -133,12 +133,12 @@ void check_needs_share_jobs(Loader& loader, MatrixId id) {
         if (user == needed.index || seen[user]) continue;
         seen[user] = true;
         if (!map.needs.is_task(user)) pending.emplace_back(user, needed);
-        const auto other = seat_of.find(TaskId{user});
-        if (other == seat_of.end() || !compatible.insert(other->second).second) continue;
+        const auto other = key_of_task.find(TaskId{user});
+        if (other == key_of_task.end() || !compatible.insert(other->second).second) continue;
         loader.spend(other->second->second.size() * (1 + map.lines.size()), matrix.place);
-        if (shares_jobs(map, matrix.per, *other->second, seat)) continue;
+        if (shares_jobs(map, matrix.per, *other->second, key)) continue;
         loader.reader.report(
-            loader.task_texts[loader.text_of_task[TaskId{user}]].needs->place,
+            loader.task_specs[loader.spec_of_task[TaskId{user}]].needs->place,
             concat(in_quotes(map.tasks[TaskId{user}].id), " needs ", in_quotes(map.tasks[needed].id),
                    ", but the matrix ", in_quotes(matrix.name), " would run them in separate jobs, side by side"),
             "put them in different matrices, or on the same rows of one with 'per: row'");

@@ -19,22 +19,22 @@ struct Target {
 };
 
 // A way from a unit to others, along `depends`.
-struct Reach {
+struct Walk {
   std::string_view word;
   bool to_dependents;
   bool one_edge;
   bool by_build_edges;  // Of the first step.
 };
 
-constexpr std::array<Reach, 5> reaches = {{{"deps", false, false, false},
-                                           {"build_deps", false, false, true},
-                                           {"direct_deps", false, true, false},
-                                           {"dependents", true, false, false},
-                                           {"direct_dependents", true, true, false}}};
+constexpr std::array<Walk, 5> walks = {{{"deps", false, false, false},
+                                        {"build_deps", false, false, true},
+                                        {"direct_deps", false, true, false},
+                                        {"dependents", true, false, false},
+                                        {"direct_dependents", true, true, false}}};
 
-// With neither a reach nor a package, it is to the task's own.
+// With neither a walk nor a package, it is to the task's own.
 struct Reference {
-  const Reach* reach;
+  const Walk* walk;
   std::optional<PackageId> package;
   Target target;
   Place place;
@@ -42,8 +42,8 @@ struct Reference {
 
 class RelationBuilder {
  public:
-  RelationBuilder(Loader& loader, const Value* TaskText::* key)
-      : loader_(loader), map_(loader.map), key_(key), of_classes_(key == &TaskText::inputs) {
+  RelationBuilder(Loader& loader, const Value* TaskSpec::* key)
+      : loader_(loader), map_(loader.map), key_(key), of_classes_(key == &TaskSpec::inputs) {
     relation_.task_count = map_.tasks.size();
     relation_.class_nodes = Table<ClassId, std::vector<uint32_t>>(map_.classes.size());
     names_ = of_classes_ ? std::vector(map_.classes.begin(), map_.classes.end()) : map_.task_names;
@@ -51,11 +51,11 @@ class RelationBuilder {
 
   Relation build() {
     // What was written is checked even if only retired units would use it.
-    for (const TaskText& text : loader_.task_texts) {
+    for (const TaskSpec& text : loader_.task_specs) {
       if (text.place.line != 0) references_in(text.*key_);
     }
     for (const TaskId task : map_.tasks.ids()) {
-      for (const Reference& reference : references_in(loader_.task_texts[loader_.text_of_task[task]].*key_)) {
+      for (const Reference& reference : references_in(loader_.task_specs[loader_.spec_of_task[task]].*key_)) {
         link(task, reference);
       }
     }
@@ -75,7 +75,7 @@ class RelationBuilder {
   struct Group {
     uint32_t node;
     Target target;
-    const Reach* reach;
+    const Walk* walk;
   };
 
   const std::vector<Reference>& references_in(const Value* list) {
@@ -97,13 +97,13 @@ class RelationBuilder {
     if (!valid) loader_.reader.report_unknown(place, of_classes_ ? "class" : "task", pattern.name, names_);
     if (valid && of_classes_) loader_.class_is_input[ClassId{name}] = true;
     // A package may have had one of the newer words as its name.
-    const auto* const reach = std::ranges::find(reaches, pattern.who, &Reach::word);
-    if (!reference.package && reach != reaches.end()) {
-      reference.reach = reach;
+    const auto* const walk = std::ranges::find(walks, pattern.who, &Walk::word);
+    if (!reference.package && walk != walks.end()) {
+      reference.walk = walk;
     } else if (!reference.package && !pattern.who.empty()) {
       std::vector<std::string> known;
-      known.reserve(reaches.size());
-      for (const Reach& each : reaches) known.emplace_back(each.word);
+      known.reserve(walks.size());
+      for (const Walk& each : walks) known.emplace_back(each.word);
       std::ranges::move(package_names(map_), std::back_inserter(known));
       loader_.spend(10 * known.size(), place);
       loader_.reader.report_unknown(place, "package", pattern.who, known);
@@ -131,29 +131,29 @@ class RelationBuilder {
   void link(TaskId task, const Reference& reference) {
     const UnitId id = map_.tasks[task].unit;
     const Unit& unit = map_.units[id];
-    const Reach* const reach = reference.reach;
+    const Walk* const walk = reference.walk;
     loader_.spend(1 + unit.depends.size(), reference.place);
     if (map_.is_repo_task(task) && !reference.package) {
       link_from_repository(task, reference);
       return;
     }
-    if (reach == nullptr) {
+    if (walk == nullptr) {
       link_leaves(task.index, unit.line, reference.package.value_or(unit.package), reference.target);
       const bool is_repo_task = !reference.package && !task_of(id, reference.target.name);
       if (const auto other = is_repo_task ? task_of(map_.repository, reference.target.name) : std::nullopt)
         add_edge(task.index, *other);
       return;
     }
-    for (const auto& edge : reach->to_dependents ? dependents_of(id) : unit.depends) {
-      if (!reach->by_build_edges || edge.kind == DependencyKind::build)
-        link_along(task.index, edge, *reach, reference.target);
+    for (const auto& edge : walk->to_dependents ? dependents_of(id) : unit.depends) {
+      if (!walk->by_build_edges || edge.kind == DependencyKind::build)
+        link_along(task.index, edge, *walk, reference.target);
     }
   }
 
   // A bare name is another of the `repo_tasks`, or else that task or class of every package.
   void link_from_repository(TaskId task, const Reference& reference) {
-    if (reference.reach != nullptr) {
-      loader_.reader.report(reference.place, concat("a task of no package has no '", reference.reach->word, '\''),
+    if (reference.walk != nullptr) {
+      loader_.reader.report(reference.place, concat("a task of no package has no '", reference.walk->word, '\''),
                             "name a package, or leave that part out for all of them");
     } else if (const auto other = task_of(map_.repository, reference.target.name); other && *other != task.index) {
       add_edge(task.index, *other);
@@ -164,16 +164,16 @@ class RelationBuilder {
   }
 
   // A `test` edge passes nothing on, so it is the last of a way to dependents, as it is the first to dependencies.
-  void link_along(uint32_t from, const Dependency<UnitId>& edge, const Reach& reach, const Target& target) {
-    if (reach.one_edge || (reach.to_dependents && edge.kind == DependencyKind::test)) {
+  void link_along(uint32_t from, const Dependency<UnitId>& edge, const Walk& walk, const Target& target) {
+    if (walk.one_edge || (walk.to_dependents && edge.kind == DependencyKind::test)) {
       link_leaves(from, map_.units[edge.on].line, map_.units[edge.on].package, target);
       return;
     }
-    std::vector<uint32_t>& groups = groups_[{target, reach.to_dependents}];
+    std::vector<uint32_t>& groups = groups_[{target, walk.to_dependents}];
     const auto group_of = [&](UnitId unit) {
       const size_t known = relation_.extras.size();
       const uint32_t group = node_in(groups, {unit, std::nullopt});
-      if (relation_.extras.size() > known) unfilled_.push_back({group, target, &reach});
+      if (relation_.extras.size() > known) unfilled_.push_back({group, target, &walk});
       return group;
     };
     // The order of a cycle's nodes enters fingerprints, so it must not depend on which package was the first to ask.
@@ -186,10 +186,10 @@ class RelationBuilder {
   void fill(const Group& group) {
     const UnitId id = relation_.extra(group.node).unit;
     const Unit& unit = map_.units[id];
-    const bool to_dependents = group.reach->to_dependents;
+    const bool to_dependents = group.walk->to_dependents;
     link_leaves(group.node, unit.line, unit.package, group.target);
     for (const auto& edge : to_dependents ? dependents_of(id) : unit.depends) {
-      if (to_dependents || edge.kind != DependencyKind::test) link_along(group.node, edge, *group.reach, group.target);
+      if (to_dependents || edge.kind != DependencyKind::test) link_along(group.node, edge, *group.walk, group.target);
     }
   }
 
@@ -254,7 +254,7 @@ class RelationBuilder {
 
   Loader& loader_;
   const Map& map_;
-  const Value* TaskText::* key_;
+  const Value* TaskSpec::* key_;
   bool of_classes_;
   std::vector<std::string> names_;
   Relation relation_;
@@ -281,7 +281,7 @@ void check_unless_cycles(Loader& loader) {
   for (const TaskId task : map.tasks.ids()) {
     const auto cycle = cycles.extract(components.of_node[task.index]);
     if (cycle.empty()) continue;
-    loader.reader.report(loader.task_texts[loader.text_of_task[task]].unless->place,
+    loader.reader.report(loader.task_specs[loader.spec_of_task[task]].unless->place,
                          concat("'unless' forms a cycle: ", join_some(cycle.mapped(), 6)),
                          "each would be dropped for the other: remove one of the references");
     return;  // Every other package would repeat it.
@@ -304,10 +304,10 @@ Components unit_components(const Map& map, bool with_test_edges) {
 void link_tasks(Loader& loader) {
   Map& map = loader.map;
   loader.class_is_input = Table<ClassId, bool>(map.classes.size());
-  map.inputs = RelationBuilder(loader, &TaskText::inputs).build();
-  map.needs = RelationBuilder(loader, &TaskText::needs).build();
-  map.with = RelationBuilder(loader, &TaskText::with).build();
-  map.unless = RelationBuilder(loader, &TaskText::unless).build();
+  map.inputs = RelationBuilder(loader, &TaskSpec::inputs).build();
+  map.needs = RelationBuilder(loader, &TaskSpec::needs).build();
+  map.with = RelationBuilder(loader, &TaskSpec::with).build();
+  map.unless = RelationBuilder(loader, &TaskSpec::unless).build();
   check_unless_cycles(loader);
 }
 

@@ -136,25 +136,25 @@ void check_classes(Loader& loader) {
   map.rules.add(std::move(rule));
 }
 
-void add_found_rules(Loader& loader) {
+void add_discovered_rules(Loader& loader) {
   using Default = discover::DefaultRule;
   Map& map = loader.map;
   if (!loader.reads_manifests) return;
   // A class that no task takes would hide its files.
   for (const ClassId id : {source_class, tests_class, readme_class})
-    map.class_of_found.at(id.index) = loader.class_is_input[id] ? id : source_class;
+    map.class_of_discovered.at(id.index) = loader.class_is_input[id] ? id : source_class;
   for (const Default& found : map.discovered->rules) {
     Rule rule;
     GlobList& unless_inside = found.key == Default::Key::match ? rule.match : rule.outside;
     (found.key == Default::Key::inside ? rule.inside : unless_inside) = found.globs;
     rule.skip_symlinks = found.skip_symlinks;
     std::set<PackageId> packages;
-    for (const size_t package : found.packages) packages.insert(map.package_of_found[package]);
+    for (const size_t package : found.packages) packages.insert(map.package_of_discovered[package]);
     rule.packages.assign(packages.begin(), packages.end());
     rule.effect = {found.effect == Default::Effect::none ? Effect::Kind::none : Effect::Kind::all};
     if (found.effect == Default::Effect::source) rule.effect = {Effect::Kind::classes, {source_class}};
     if (found.effect == Default::Effect::tests)
-      rule.effect = {Effect::Kind::classes, {map.class_of_found[tests_class.index]}};
+      rule.effect = {Effect::Kind::classes, {map.class_of_discovered[tests_class.index]}};
     map.rules.add(std::move(rule));
   }
 }

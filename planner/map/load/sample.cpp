@@ -64,9 +64,9 @@ void read_sampled_events(Reader& reader, const Value& names, SampleRule& sample)
   sample.events = std::move(events);
 }
 
-void check_rows_are_owed(Reader& reader, const Matrix& matrix) {
+void check_deferred_rows_run(Reader& reader, const Matrix& matrix) {
   const Event last = matrix.sample->events.back();
-  if (!matrix.events_owed(last).empty()) return;
+  if (!matrix.events_deferred_to(last).empty()) return;
   const std::string_view later = last == Event::pull_request ? "push or merge_group" : "push or schedule";
   reader.report(matrix.sample->place, "the rows that this sample defers would never run before or after a merge",
                 concat("add ", last == Event::push ? "schedule" : later, " to the matrix's 'events'"));
@@ -95,7 +95,7 @@ void read_sample(Loader& loader, MatrixId id, const Value& text) {
     sample.keep_for.push_back(read_kept_for(loader, matrix, entry, values));
   read_sampled_events(reader, text["events"], sample);
   matrix.sample = std::move(sample);
-  check_rows_are_owed(reader, matrix);
+  check_deferred_rows_run(reader, matrix);
 }
 
 }  // namespace ciplan

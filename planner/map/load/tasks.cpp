@@ -10,7 +10,7 @@
 namespace ciplan {
 namespace {
 
-// Indexes into `Loader::task_texts`.
+// Indexes into `Loader::task_specs`.
 using TaskSet = std::vector<uint32_t>;
 
 Value list_of(Reader::Words words) {
@@ -20,11 +20,11 @@ Value list_of(Reader::Words words) {
   return list;
 }
 
-TaskText default_text(const Loader& loader, const std::string& name) {
+TaskSpec default_spec(const Loader& loader, const std::string& name) {
   static const Value build_inputs = list_of({"source", "build_deps:source"});
   static const Value packaging_inputs = list_of({"source", "readme", "build_deps:source"});
   static const Value test_inputs = list_of({"source", "tests", "deps:source"});
-  TaskText text{name, {}};
+  TaskSpec text{name, {}};
   if (name == "build") text.inputs = loader.reads_manifests ? &packaging_inputs : &build_inputs;
   if (name == "test") text.inputs = &test_inputs;
   if (name == "build" || name == "test") text.receipts = ReceiptUse::any;
@@ -52,7 +52,7 @@ std::shared_ptr<const std::string> read_command(Reader& reader, const Value& val
   return std::make_shared<const std::string>(value.text);
 }
 
-TaskText changed_text(Reader& reader, TaskText text, const Value& changes) {
+TaskSpec changed_spec(Reader& reader, TaskSpec text, const Value& changes) {
   text.place = changes.key_place;
   if (as_flag(changes) == true ||
       !reader.expect_keys(changes, {"inputs", "needs", "with", "unless", "where", "cost", "receipts", "paths", "always",
@@ -84,7 +84,7 @@ TaskSet changed_set(Loader& loader, TaskSet tasks, const Value& changes, const s
   for (const Value& change : loader.reader.mapping(changes)) {
     loader.spend(tasks.size() + removable.size(), change.key_place);
     const auto known =
-        std::ranges::find_if(tasks, [&](uint32_t text) { return loader.task_texts[text].name == change.key; });
+        std::ranges::find_if(tasks, [&](uint32_t text) { return loader.task_specs[text].name == change.key; });
     if (as_flag(change) == false) {
       if (known != tasks.end()) tasks.erase(known);
       if (std::ranges::count(removable, change.key) == 0)
@@ -92,9 +92,9 @@ TaskSet changed_set(Loader& loader, TaskSet tasks, const Value& changes, const s
       continue;
     }
     loader.reader.check_name(change.key, change.key_place, "task");
-    const TaskText before = known == tasks.end() ? default_text(loader, change.key) : loader.task_texts[*known];
-    (known == tasks.end() ? tasks.emplace_back() : *known) = static_cast<uint32_t>(loader.task_texts.size());
-    loader.task_texts.push_back(changed_text(loader.reader, before, change));
+    const TaskSpec before = known == tasks.end() ? default_spec(loader, change.key) : loader.task_specs[*known];
+    (known == tasks.end() ? tasks.emplace_back() : *known) = static_cast<uint32_t>(loader.task_specs.size());
+    loader.task_specs.push_back(changed_spec(loader.reader, before, change));
   }
   return tasks;
 }
@@ -107,7 +107,7 @@ void add_tasks(Loader& loader, UnitId id, const TaskSet& tasks) {
     loader.reader.stop(package.place, concat("the map passes the limit of ", limits::tasks, " tasks"));
   }
   for (const uint32_t index : tasks) {
-    const TaskText& text = loader.task_texts[index];
+    const TaskSpec& text = loader.task_specs[index];
     Task task{concat(package.name, ':', text.name, std::string_view(unit.name).substr(package.name.size())), text.name,
               id, text.cost};
     if (id == map.repository) task.id = text.name;
@@ -116,7 +116,7 @@ void add_tasks(Loader& loader, UnitId id, const TaskSet& tasks) {
     task.place = text.place.line != 0 ? text.place : package.place;
     if (text.where != nullptr) task.filter = read_task_filter(loader, *text.where, unit.line);
     unit.tasks.push_back(map.tasks.add(std::move(task)));
-    loader.text_of_task.add(index);
+    loader.spec_of_task.add(index);
   }
 }
 
@@ -125,8 +125,8 @@ TaskSet read_repo_tasks(Loader& loader) {
   for (const Value& text : loader.reader.mapping(loader.document["repo_tasks"])) {
     loader.reader.check_name(text.key, text.key_place, "task");
     if (as_flag(text) == false) continue;
-    tasks.push_back(static_cast<uint32_t>(loader.task_texts.size()));
-    loader.task_texts.push_back(changed_text(loader.reader, {text.key, {}}, text));
+    tasks.push_back(static_cast<uint32_t>(loader.task_specs.size()));
+    loader.task_specs.push_back(changed_spec(loader.reader, {text.key, {}}, text));
   }
   return tasks;
 }
@@ -166,12 +166,12 @@ PathCondition read_condition(Reader& reader, const Value& text) {
 void read_tasks(Loader& loader) {
   Map& map = loader.map;
   std::vector<std::string> removable = {"build", "test"};
-  for (const std::string& name : removable) loader.task_texts.push_back(default_text(loader, name));
+  for (const std::string& name : removable) loader.task_specs.push_back(default_spec(loader, name));
   const TaskSet common = changed_set(loader, {0, 1}, loader.document["tasks"], removable);
   std::set<std::string> names;
   const auto note_names = [&](const TaskSet& tasks) {
     for (const uint32_t text : tasks) {
-      if (names.insert(loader.task_texts[text].name).second) map.task_names.push_back(loader.task_texts[text].name);
+      if (names.insert(loader.task_specs[text].name).second) map.task_names.push_back(loader.task_specs[text].name);
     }
   };
   if (!map.packages.empty()) note_names(common);
@@ -180,7 +180,7 @@ void read_tasks(Loader& loader) {
     if (name != "build" && name != "test") removable.push_back(name);
   }
   for (const PackageId package : map.packages.ids()) {
-    const Value& changes = loader.package_texts[package.index]["tasks"];
+    const Value& changes = loader.package_specs[package.index]["tasks"];
     loader.spend(common.size(), map.packages[package].place);
     const TaskSet tasks = changed_set(loader, common, changes, removable);
     if (!changes.is_null()) note_names(tasks);
@@ -202,7 +202,7 @@ void read_task_paths(Loader& loader) {
   std::map<const Value*, std::optional<RuleId>> rules;
   std::map<const Value*, Id<PathCondition>> conditions;
   for (const TaskId task : map.tasks.ids()) {
-    const TaskText& text = loader.task_texts[loader.text_of_task[task]];
+    const TaskSpec& text = loader.task_specs[loader.spec_of_task[task]];
     for (const Value* key : {text.paths, text.always}) {
       if (key == nullptr) continue;
       const auto [entry, fresh] = rules.try_emplace(key);

@@ -13,7 +13,7 @@ void warn_of_unreachable_tasks(Loader& loader) {
   Map& map = loader.map;
   std::map<std::string_view, bool> reachable;
   for (const TaskId task : map.tasks.ids()) {
-    const TaskText& text = loader.task_texts[loader.text_of_task[task]];
+    const TaskSpec& text = loader.task_specs[loader.spec_of_task[task]];
     reachable[text.name] |= text.inputs != nullptr || text.needs != nullptr ||
                             !map.needs.backward.targets(task.index).empty() ||
                             !map.with.backward.targets(task.index).empty();

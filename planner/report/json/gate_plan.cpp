@@ -18,7 +18,7 @@ GatePlan::Job read_planned_job(const Value& text) {
   return job;
 }
 
-std::vector<Event> read_owed_events(const Value& names) {
+std::vector<Event> read_later_events(const Value& names) {
   std::vector<Event> events;
   for (const Event event : {Event::merge_group, Event::push, Event::schedule}) {
     if (std::ranges::count(names.items, name_of(event), &Value::text) != 0) events.push_back(event);
@@ -78,7 +78,7 @@ GatePlan parse_gate_plan(std::string_view file_name, std::string_view bytes) {
     for (const Value& id : gate["jobs"][text.key].items) matrix.job_ids.push_back(id.text);
     if (matrix.job_ids.empty()) matrix.job_ids = {text.key};
     if (const Value* deferred = document["deferred"].find(text.key)) matrix.deferred = number(*deferred);
-    if (const Value* names = document["deferred_to"].find(text.key)) matrix.deferred_to = read_owed_events(*names);
+    if (const Value* names = document["deferred_to"].find(text.key)) matrix.deferred_to = read_later_events(*names);
     const Value& counts = gate["fingerprints_by_job"][text.key];
     if (counts.is_null()) continue;
     require(counts.items.size() == matrix.jobs.size(), "does not count the fingerprints of each job");

@@ -88,7 +88,7 @@ void add_job_packages(Json& own, const Map& map, JobPer per, const Job& job) {
 
 Json job_sources_json(const Map& map, const Plan& plan, const Job& job) {
   Json sources = Json::object();
-  for (const Source& source : job.sources) {
+  for (const ArtifactSource& source : job.sources) {
     Json json = {{"action", name_of(source.action)}};
     if (source.action == Action::run) add_member(json, "commit", text_or_null(plan.head));
     if (source.action == Action::reuse) {
@@ -175,16 +175,16 @@ void add_last_tasks(JsonDocument& document, const Map& map, const Plan& plan) {
 
 void add_deferred(JsonDocument& document, const Map& map, const Plan& plan) {
   Json counts = Json::object();
-  Json owed;
+  Json deferred_to;
   for (const MatrixId id : map.matrices.ids()) {
     if (plan.deferred[id] == 0) continue;
     add_member(counts, map.matrices[id].name, plan.deferred[id]);
     Json events = Json::array();
-    for (const Event event : map.matrices[id].events_owed(*plan.event)) events.push_back(name_of(event));
-    add_member(owed, map.matrices[id].name, std::move(events));
+    for (const Event event : map.matrices[id].events_deferred_to(*plan.event)) events.push_back(name_of(event));
+    add_member(deferred_to, map.matrices[id].name, std::move(events));
   }
   document.add("deferred", std::move(counts));
-  if (!owed.is_null()) document.add("deferred_to", std::move(owed));
+  if (!deferred_to.is_null()) document.add("deferred_to", std::move(deferred_to));
 }
 
 void add_earned_receipts(JsonDocument& document, const Map& map, const Plan& plan) {

@@ -9,10 +9,10 @@ namespace ciplan {
 namespace {
 
 // By dependent, then by dependency. Being sorted, they do not depend on the order of any file.
-using FoundEdges = std::map<std::pair<PackageId, PackageId>, Dependency<PackageId>>;
+using DiscoveredEdges = std::map<std::pair<PackageId, PackageId>, Dependency<PackageId>>;
 
 // `build` selects all that the other kinds do, and `runtime` all that `test` does.
-void note_edge(FoundEdges& edges, PackageId from, const Dependency<PackageId>& edge) {
+void note_edge(DiscoveredEdges& edges, PackageId from, const Dependency<PackageId>& edge) {
   if (from == edge.on) return;
   Dependency<PackageId>& known = edges.try_emplace({from, edge.on}, edge).first->second;
   if (edge.kind < known.kind) known = edge;
@@ -47,7 +47,7 @@ const ParsedFile* open_graph(Loader& loader, const std::string& path, Place plac
   return file.parsed.get();
 }
 
-void read_graph(Loader& loader, const Value& text, FoundEdges& edges) {
+void read_graph(Loader& loader, const Value& text, DiscoveredEdges& edges) {
   Reader& reader = loader.reader;
   Map& map = loader.map;
   if (!reader.expect_keys(text, {"file", "key", "kind", "reverse"})) return;
@@ -107,17 +107,17 @@ DependencyKind kind_for(discover::Purpose purpose) {
 
 }  // namespace
 
-void add_found_edges(Loader& loader) {
+void add_discovered_edges(Loader& loader) {
   Map& map = loader.map;
   const Value& text = loader.document["discover"];
   retire_later_packages(loader);
-  FoundEdges edges;
+  DiscoveredEdges edges;
   for (size_t index = 0; index < map.discovered->packages.size(); ++index) {
     const discover::Package& found = map.discovered->packages[index];
-    const PackageId id = map.package_of_found[index];
+    const PackageId id = map.package_of_discovered[index];
     if (!found.manager_name.empty()) map.packages[id].manager_name = found.manager_name;
     for (const discover::Edge& edge : found.depends)
-      note_edge(edges, id, {map.package_of_found[edge.on], kind_for(edge.purpose), text.key_place, &edge});
+      note_edge(edges, id, {map.package_of_discovered[edge.on], kind_for(edge.purpose), text.key_place, &edge});
   }
   for (const Value& graph : Reader::list(text["depends"])) read_graph(loader, graph, edges);
   for (const PackageId id : map.packages.ids()) {

@@ -10,25 +10,25 @@ namespace ciplan {
 bool is_made_together(const Map& map, RowId row, RowId other);
 
 // It keeps what it has worked out, so it holds only until a task gains a row.
-class Holders {
+class ArtifactRuns {
  public:
-  explicit Holders(const Draft& draft) : draft_(draft), map_(draft.map) {}
+  explicit ArtifactRuns(const Draft& draft) : draft_(draft), map_(draft.map) {}
 
   // The one run in which the task passed on all these rows, and so did all that its `with` leads to. Nothing if there
   // is none, or if any of that is made anew in this run.
-  std::optional<Source> source_of(TaskId task, const Rows& rows);
+  std::optional<ArtifactSource> source_of(TaskId task, const Rows& rows);
 
  private:
   // A run's id, or "" where no one run will do. Unset until a task is met.
-  using Holder = std::optional<std::string_view>;
+  using CommonRun = std::optional<std::string_view>;
 
-  [[nodiscard]] std::string_view holder_of_row(TaskId task, RowId row) const;
-  const std::vector<Holder>& holders_with_partners(std::optional<RowId> row);
+  [[nodiscard]] std::string_view run_of_row(TaskId task, RowId row) const;
+  const std::vector<CommonRun>& runs_with_partners(std::optional<RowId> row);
 
   const Draft& draft_;
   const Map& map_;
-  std::optional<Components> components_;                       // Of `with`.
-  std::map<std::optional<RowId>, std::vector<Holder>> known_;  // For one row or for all, then by component.
+  std::optional<Components> components_;                          // Of `with`.
+  std::map<std::optional<RowId>, std::vector<CommonRun>> known_;  // For one row or for all, then by component.
 };
 
 }  // namespace ciplan
