@@ -215,12 +215,10 @@ class Linker {
     // Whoever takes in all the code of a package probably builds it.
     Requirement whole = requirement;
     whole.certainty = std::min(whole.certainty, Certainty::likely);
-    if (!tree_.has(path))
-      add_if_new(index, whole,
-                 index_.packages_within(file_name(path) == "src" && parent_directory(path) == holder &&
-                                                !holder.empty() && holder != manifest.directory
-                                            ? holder
-                                            : path));
+    const bool is_in_other_package = !holder.empty() && holder != manifest.directory;
+    const bool is_its_source_folder =
+        is_in_other_package && file_name(path) == "src" && parent_directory(path) == holder;
+    if (!tree_.has(path)) add_if_new(index, whole, index_.packages_within(is_its_source_folder ? holder : path));
     requirement.path = find_listed(tree_, path).value_or(path);
     projects_[index].dependencies.push_back(std::move(use));
   }
@@ -244,9 +242,8 @@ class Linker {
     const Manifest& root = projects_[installer].manifest;
     std::vector<LocalDependency> patches;  // What a third party would get from the repository.
     for (const auto& [name, redirect] : root.redirects) {
-      if (!root.ecosystem->redirects_third_parties ||
-          (!redirect.path && !redirect.in_workspace && redirect.name == name))
-        continue;
+      const bool changes_nothing = !redirect.path && !redirect.in_workspace && redirect.name == name;
+      if (!root.ecosystem->redirects_third_parties || changes_nothing) continue;
       LocalDependency patch{
           redirect, redirect.path ? index_.at(*redirect.path, root.ecosystem) : find_by_name(installer, redirect.name)};
       if (!patch.projects.empty() || (redirect.path && find_listed(tree_, *redirect.path)))
@@ -313,14 +310,14 @@ class Linker {
   // Whether a requirement of one project could lead to the other.
   [[nodiscard]] bool could_mean(size_t index, size_t other) const {
     const Project& project = projects_[index];
-    if (other == index || !projects_[other].is_package ||
-        projects_[other].manifest.ecosystem != project.manifest.ecosystem ||
-        projects_[other].manifest.tool != project.manifest.tool)
-      return false;
-    return !project.workspace || !project.manifest.errors.empty() || projects_[other].installer == project.installer ||
-           std::ranges::any_of(project.manifest.redirects, [&](const auto& entry) {
-             return entry.second.path == projects_[other].manifest.directory;
-           });
+    const Project& candidate = projects_[other];
+    const bool is_same_kind =
+        candidate.manifest.ecosystem == project.manifest.ecosystem && candidate.manifest.tool == project.manifest.tool;
+    if (other == index || !candidate.is_package || !is_same_kind) return false;
+    const bool may_reach_anywhere = !project.workspace || !project.manifest.errors.empty();
+    const auto leads_to_other = [&](const auto& entry) { return entry.second.path == candidate.manifest.directory; };
+    return may_reach_anywhere || candidate.installer == project.installer ||
+           std::ranges::any_of(project.manifest.redirects, leads_to_other);
   }
 
   void guess_unknown(size_t index) {

@@ -187,7 +187,7 @@ class ProjectFinder {
     return std::ranges::any_of(workspaces_, excludes) && !peek(key).workspace;
   }
 
-  // Whether it takes a kept package by its path, is asked for by name, or stands in a row with kept packages.
+  // Whether it takes a kept package by its path, has a name that one asks for, or shares its parent folder with some.
   bool is_tied_to_kept(const ProjectKey& key, Suspicion suspicion) {
     const Manifest& manifest = peek(key);
     if (!manifest.errors.empty()) return false;
@@ -195,12 +195,14 @@ class ProjectFinder {
       return requirement.path && kept_.contains({*requirement.path, key.second});
     };
     const auto value_leads_to_kept = [&](const auto& entry) { return leads_to_kept(entry.second); };
-    return std::ranges::any_of(manifest.requirements, leads_to_kept) ||
-           std::ranges::any_of(manifest.redirects, value_leads_to_kept) ||
-           std::ranges::any_of(manifest.inheritable, value_leads_to_kept) ||
-           (asked_names_.contains({manifest.name, key.second}) && !names_.contains({manifest.name, key.second})) ||
-           (suspicion == Suspicion::last_name &&
-            package_parents_.contains({std::string(parent_directory(key.first)), key.second}));
+    const bool takes_kept_by_path = std::ranges::any_of(manifest.requirements, leads_to_kept) ||
+                                    std::ranges::any_of(manifest.redirects, value_leads_to_kept) ||
+                                    std::ranges::any_of(manifest.inheritable, value_leads_to_kept);
+    const bool has_missing_name =
+        asked_names_.contains({manifest.name, key.second}) && !names_.contains({manifest.name, key.second});
+    const bool is_beside_packages = suspicion == Suspicion::last_name &&
+                                    package_parents_.contains({std::string(parent_directory(key.first)), key.second});
+    return takes_kept_by_path || has_missing_name || is_beside_packages;
   }
 
   void keep_with_workspace(const ProjectKey& key) {

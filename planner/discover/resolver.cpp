@@ -242,7 +242,8 @@ bool Resolver::add_if_listed(const Lookup& lookup, const std::string& path) {
     // A test that spells out the folder of all the packages goes through them.
     const bool is_spelt_out =
         path != origin.root && !path.empty() && lookup.reference.target.ends_with(file_name(path));
-    for (const size_t other : origin.is_test&& is_spelt_out ? index_.packages_within(path) : std::vector<size_t>())
+    if (!origin.is_test || !is_spelt_out) return true;
+    for (const size_t other : index_.packages_within(path))
       add(lookup, projects_[other].manifest.directory, Form::package);
     return true;
   }

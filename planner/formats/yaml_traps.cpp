@@ -43,7 +43,8 @@ std::optional<Problem> check_before_parsing(const SourceFile& file) {
     if (byte == 0 && !is_wide) {
       return problem_at(file, place_at(text, at), "the file holds a NUL byte", "save it as plain UTF-8 text");
     }
-    if (!is_wide && (byte < ' ' || (at == 0 && (byte >= 0xfe || text.starts_with("\xef\xbb\xbf"))))) {
+    const bool is_byte_order_mark = at == 0 && (byte >= 0xfe || text.starts_with("\xef\xbb\xbf"));
+    if (!is_wide && (byte < ' ' || is_byte_order_mark)) {
       return problem_at(file, place_at(text, at), "the file holds a control character", "save it as plain UTF-8 text");
     }
     // The scanner reads a whole flow collection ahead of the first event, so it is bounded here. The

@@ -115,12 +115,12 @@ class Auditor {
       // One that borrows these files and depends on their package gets the rest along that edge.
       const std::optional<UnitId> holder = code_[index].front().owner;
       const auto leads_to_holder = [&](const Dependency<UnitId>& edge) { return edge.on == holder; };
-      if (map_.units[*verdict.owner].root != directory && holder && map_.units[*holder].root == directory &&
-          std::ranges::any_of(map_.units[*verdict.owner].depends, leads_to_holder)) {
-        continue;
-      }
-      const bool only_tests =
-          map_.units[*verdict.owner].root != directory && effect.classes == std::vector{tests_class};
+      const Unit& user = map_.units[*verdict.owner];
+      const bool is_elsewhere = user.root != directory;
+      const bool depends_on_package =
+          holder && map_.units[*holder].root == directory && std::ranges::any_of(user.depends, leads_to_holder);
+      if (is_elsewhere && depends_on_package) continue;
+      const bool only_tests = is_elsewhere && effect.classes == std::vector{tests_class};
       users.emplace(*verdict.owner, only_tests ? ecosystems::Purpose::test : ecosystems::Purpose::build);
     }
     return users;
@@ -194,11 +194,14 @@ class Auditor {
     if (target.owner) {
       const Package& other = map_.packages[map_.units[*target.owner].package];
       const Verdict& verdict = target.verdicts.front();
-      const bool on_another_line = map_.units[unit].line && map_.units[*target.owner].line &&
-                                   map_.units[unit].line != map_.units[*target.owner].line &&
-                                   std::ranges::any_of(other.units, [&](UnitId sibling) {
-                                     return coverage_.selects(unit, purpose, {{verdict.kind, verdict.effect, sibling}});
-                                   });
+      const std::optional<LineId> own_line = map_.units[unit].line;
+      const std::optional<LineId> other_line = map_.units[*target.owner].line;
+      const auto would_select = [&](UnitId sibling) {
+        return coverage_.selects(unit, purpose, {{verdict.kind, verdict.effect, sibling}});
+      };
+      // The map then has the dependency, and it leads to the package's root on another line.
+      const bool on_another_line =
+          own_line && other_line && own_line != other_line && std::ranges::any_of(other.units, would_select);
       if (!on_another_line && reaches_dependents(*verdict.effect)) {
         needed = in_quotes(other.name);
         fault = coverage_.selects(unit, ecosystems::Purpose::test, target.verdicts)

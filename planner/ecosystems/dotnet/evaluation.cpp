@@ -118,10 +118,10 @@ void Evaluation::import(const std::string& path, size_t depth) {
     for (const std::string& list : expand(statement.text, path)) {
       for (const std::string_view written : split(list, ';')) {
         // With neither a known start nor a known name, it is one of the SDK's.
-        if (trim(written).starts_with('*') &&
-            written.find('*', written.find_last_of("/\\") + 1) != std::string_view::npos &&
-            statement.text.find("$(") != std::string::npos)
-          continue;
+        const bool has_unknown_start = trim(written).starts_with('*');
+        const bool has_unknown_name = written.find('*', written.find_last_of("/\\") + 1) != std::string_view::npos;
+        const bool uses_property = statement.text.find("$(") != std::string::npos;
+        if (has_unknown_start && has_unknown_name && uses_property) continue;
         for (const std::string& other : index_.find(parent_directory(path), trim(written))) import(other, depth + 1);
       }
     }

@@ -216,8 +216,9 @@ class ProjectReader {
       // Such an item mostly holds what the SDK has found or made.
       const bool is_computed = text.starts_with('*') && statement.text.find('(') != std::string::npos;
       if (is_computed) use.certainty = Certainty::likely;
-      if (!is_project_file(text) || is_computed || !add_edges(manifest, manifest.directory, text, use))
-        add_named_path(tree_, manifest, is_computed || !text.starts_with('*') ? text : concat("./", text), use);
+      if (is_project_file(text) && !is_computed && add_edges(manifest, manifest.directory, text, use)) return;
+      const bool starts_with_wildcard = !is_computed && text.starts_with('*');
+      add_named_path(tree_, manifest, concat(starts_with_wildcard ? "./" : "", text), use);
     } else if (statement.name != "remove" && statement.name.find("exclude") == std::string::npos) {
       use.certainty = Certainty::likely;
       for (const std::string_view word : command_words(text)) add_word(manifest, statement, word, use);

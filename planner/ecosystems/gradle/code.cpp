@@ -51,6 +51,11 @@ size_t block_comment_length(std::string_view text, bool nests) {
   return at;
 }
 
+bool names_root_directory(std::string_view code) {
+  return code.find("rootDir") != none || code.find("rootProject.projectDir") != none ||
+         code.find("settingsDir") != none;
+}
+
 bool is_mark_in(const Token& token, std::string_view marks) {
   return token.kind == Token::Kind::mark && !token.text.empty() && marks.find(token.text[0]) != none;
 }
@@ -114,9 +119,9 @@ void Code::add(Token token, std::vector<size_t>& open) {
   if (open.size() > limits::nesting)
     reject(size() - 1, concat("brackets are nested deeper than the limit of ", limits::nesting));
   if (!token.closes()) return;
-  if (open.empty() ||
-      std::string_view("([{").find(tokens_[open.back()].text) != std::string_view(")]}").find(token.text))
-    reject(size() - 1, "this bracket closes nothing");
+  const size_t kind = std::string_view(")]}").find(token.text);
+  const bool has_opener = !open.empty() && std::string_view("([{").find(tokens_[open.back()].text) == kind;
+  if (!has_opener) reject(size() - 1, "this bracket closes nothing");
   closers_[open.back()] = size() - 1;
   open.pop_back();
 }
@@ -174,8 +179,7 @@ std::optional<Text> Code::text_at(size_t at) const {
     const bool is_start = rest.size() == written->size();
     if (length == 0) {
       text.value += rest[0];
-    } else if (is_start && (name.find("rootDir") != none || name.find("rootProject.projectDir") != none ||
-                            name.find("settingsDir") != none)) {
+    } else if (is_start && names_root_directory(name)) {
       text = {".", true};
     } else if (is_start && (name == "projectDir" || name == "project.projectDir")) {
       text.value = ".";

@@ -93,14 +93,17 @@ class NpmReader {
     // Yarn also writes a plain range after `npm:`.
     const bool is_range = rest.find_first_of("^~*<>=") == 0 || is_digits(rest.substr(0, rest.find('.')));
     const size_t at_sign = rest.find('@', 1);
-    if (protocol == "file" || protocol == "link" || protocol == "portal" ||
-        ((protocol.empty() || requirement.in_workspace) && is_relative_path(rest))) {
+    const bool has_path_protocol = protocol == "file" || protocol == "link" || protocol == "portal";
+    const bool is_bare_path = (protocol.empty() || requirement.in_workspace) && is_relative_path(rest);
+    // Such an entry installs another package under its key: "npm:other@1" or "workspace:other@*".
+    const bool is_npm_alias = protocol == "npm" && !is_range;
+    const bool is_workspace_alias =
+        requirement.in_workspace && at_sign != std::string_view::npos && rest[at_sign - 1] != '/';
+    if (has_path_protocol || is_bare_path) {
       requirement.path = local_path(manifest_.directory, rest);
     } else if (protocol == "catalog") {
       requirement.inherits = concat(rest.empty() ? "default" : rest, ':', requirement.name);
-    } else if (protocol == "npm"
-                   ? !is_range
-                   : requirement.in_workspace && at_sign != std::string_view::npos && rest[at_sign - 1] != '/') {
+    } else if (is_npm_alias || is_workspace_alias) {
       requirement.name = without_npm_range(rest);
     } else if (requirement.in_workspace && !is_range && !rest.empty()) {
       requirement.path = find_member(rest);

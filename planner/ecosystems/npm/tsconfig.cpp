@@ -61,8 +61,9 @@ void add_tsconfig_paths(const Tree& tree, Manifest& manifest) {
       const std::string_view start = table == "paths" ? config.base : manifest.directory;
       const std::string written = key == "extends" && !text.ends_with(".json") ? text + ".json" : text;
       const std::optional<std::string> folder = local_path(start, before_wildcard(written));
-      if (key == "include" && folder && *folder != manifest.directory && is_within(manifest.directory, *folder) &&
-          written.find("*/") != std::string::npos) {
+      const bool starts_above = folder && *folder != manifest.directory && is_within(manifest.directory, *folder);
+      const bool has_wildcard_folder = written.find("*/") != std::string::npos;
+      if (key == "include" && starts_above && has_wildcard_folder) {
         note_unknown_requirements(manifest, Purpose::build,
                                   {concat(in_quotes(written), " can take in any package"), "", config.path, place});
       }

@@ -96,8 +96,9 @@ class Settlement {
   void pass(const Digest& fingerprint) {
     const Receipt* earlier = receipts_.latest(fingerprint);
     const bool is_own = earlier != nullptr && earlier->run_id == run_.id;
-    if (first_judged_ && (is_new_ || is_own || earlier == nullptr || earlier->time < *first_judged_))
-      receipts_.replace(fingerprint, {run_.id, *first_judged_});
+    if (!first_judged_) return;
+    const bool is_latest = is_new_ || earlier == nullptr || earlier->time < *first_judged_;
+    if (is_own || is_latest) receipts_.replace(fingerprint, {run_.id, *first_judged_});
   }
 
   // A runner whose clock is behind must not date it before the pass, which other files may hold too.

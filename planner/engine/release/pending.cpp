@@ -146,7 +146,8 @@ SourceChanges::SourceChanges(const Map& map, const discover::Discovered& found)
     }
     const Package& package = map.packages[map.units[unit].package];
     const std::optional<std::string>& root = map.units[unit].root;
-    for (const size_t copied : package.release&& root ? packages_copied_into(found, *root) : std::set<size_t>()) {
+    if (!package.release || !root) continue;
+    for (const size_t copied : packages_copied_into(found, *root)) {
       for (const UnitId other : owners_.at_deepest_root(found.packages[copied].root)) {
         if (other != unit && std::ranges::count(package.ignored_depends, map.units[other].package) == 0)
           edges.push_back({other.index, unit.index});

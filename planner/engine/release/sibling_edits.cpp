@@ -94,8 +94,9 @@ class SiblingEditor {
     for (const LineRoot* source : sources) {
       Carried carried = carry_change(version_at(source->base, file), version_at(source->head, file), version, merge_);
       // Such a file was most likely ported by hand, and a merge could add the same thing twice.
-      if (!was_same(source) && target.changed(file) && (!carried.obstacle.empty() || carried.file != version))
-        carried.obstacle = "it already differed, and was changed too";
+      const bool was_edited_apart = !was_same(source) && target.changed(file);
+      const bool has_change_already = carried.obstacle.empty() && carried.file == version;
+      if (was_edited_apart && !has_change_already) carried.obstacle = "it already differed, and was changed too";
       if (carried.obstacle.empty()) {
         version = carried.file;
         continue;

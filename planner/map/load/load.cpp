@@ -60,8 +60,9 @@ void read_settings(Loader& loader) {
   if (const std::optional<std::string> name = reader.text(bots)) {
     constexpr std::string_view number = "{number}";
     const size_t at = name->find(number);
-    if (at != std::string::npos && replace_all(*name, number, "").find_first_of("{}*?") == std::string::npos &&
-        at == name->rfind(number)) {
+    const bool has_number_once = at != std::string::npos && at == name->rfind(number);
+    const bool is_otherwise_plain = replace_all(*name, number, "").find_first_of("{}*?") == std::string::npos;
+    if (has_number_once && is_otherwise_plain) {
       loader.map.pull_request_branches = {name->substr(0, at), name->substr(at + number.size())};
     } else {
       reader.report(bots.place, "'pull_request_branches' must be a branch's name that holds {number} once",

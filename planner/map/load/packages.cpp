@@ -108,8 +108,8 @@ void link_units(Loader& loader) {
 void read_packages(Loader& loader) {
   Map& map = loader.map;
   const Value& packages = loader.document["packages"];
-  if (!map.discovered && packages.items.empty() && !packages.is_scalar() &&
-      loader.document["repo_tasks"].items.empty()) {
+  const bool lists_none = packages.items.empty() && !packages.is_scalar();  // A scalar was reported as no mapping.
+  if (lists_none && !map.discovered && loader.document["repo_tasks"].items.empty()) {
     loader.reader.report(is_given(packages) ? packages.key_place : loader.document.place, "the map has no packages",
                          "add 'packages:' with an entry such as 'lib: {root: libs/lib}', or 'repo_tasks'");
   }

@@ -144,8 +144,9 @@ Fields Reader::fields(const Value& value) {
 
 bool Reader::check_name(std::string_view name, Place place, std::string_view what) {
   const std::string_view forbidden = what == "package" ? ":*?[]{}!, " : ":*?[]{}!, @/";
-  if (name.empty() || name.size() > 255 || name.find_first_of(forbidden) != std::string_view::npos ||
-      printable(name) != name) {
+  const bool has_usable_length = !name.empty() && name.size() <= 255;
+  const bool has_usable_characters = name.find_first_of(forbidden) == std::string_view::npos && printable(name) == name;
+  if (!has_usable_length || !has_usable_characters) {
     report(place, concat(in_quotes(name), " cannot be the name of a ", what),
            concat("a name has 1 to 255 bytes, no blanks and none of ", replace_all(forbidden, " ", "")));
   } else if (std::ranges::count(discover::reserved_names, name) != 0) {

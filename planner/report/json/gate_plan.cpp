@@ -51,10 +51,14 @@ GatePlan parse_gate_plan(std::string_view file_name, std::string_view bytes) {
     }
     if (keys.size() == 3 && keys[0] == "gate" && keys[1] == "last")
       listed[std::string(keys[2])].last_tasks.push_back(item.text);
-    if (keys.size() == 5 && keys[0] == "matrices" && keys[4] == "tasks") return false;
-    if (!keys.empty() && keys[0] == "deferred_to") return false;
-    return keys.empty() || keys[0] != "gate" || (keys.size() > 1 && (keys[1] == "fingerprints" || keys[1] == "last"));
+    // What is read below must stay in the document. The items of every other list are dropped.
+    const bool is_task_of_job = keys.size() == 5 && keys[0] == "matrices" && keys[4] == "tasks";
+    const bool is_later_event = !keys.empty() && keys[0] == "deferred_to";
+    const bool is_of_gate = !keys.empty() && keys[0] == "gate";
+    const bool was_read_above = keys.size() > 1 && (keys[1] == "fingerprints" || keys[1] == "last");
+    return !is_task_of_job && !is_later_event && (!is_of_gate || was_read_above);
   });
+
   const Value& version = document["version"];
   require(version.kind == Value::Kind::number, "has no version");
   require(version.text == std::to_string(plan_format_version), "is of version ", version.text,
