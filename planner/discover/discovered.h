@@ -1,5 +1,6 @@
-// All that a commit says of itself: its packages, what each depends on and uses, and what its files are by default.
-// A package is named by its index in `Discovered::packages`.
+// The result of discovery: all that the files of one commit say of its packages, what each depends on and uses, and
+// what its files count as by default. map/ resolves a map with it. A package is named by its index in
+// `Discovered::packages`.
 #pragma once
 
 #include <array>
@@ -58,7 +59,7 @@ struct Use {
     size_t package;
     FileClass as;
     Certainty certainty;
-    bool takes_tests;  // If not, it passes over the files that are some package's tests.
+    bool takes_tests;  // Whether the files that are some package's tests count too.
     bool is_shared;    // It comes from the package's workspace, and not from its own files.
     Evidence evidence;
 
@@ -66,9 +67,9 @@ struct Use {
     [[nodiscard]] std::string text() const;
   };
 
-  std::string path;     // It holds all the files. "" is the top.
+  std::string path;     // A file, or the folder that holds all the files. "" is the top.
   GlobList globs;       // Empty for the path, and all that is below.
-  bool claims = false;  // It is known to concern nobody else, so it is not unowned.
+  bool claims = false;  // Nothing else reads these files, so they do not count as unowned.
   std::vector<User> users = {};
 
   // For a file that lies at or below `path`.
@@ -110,7 +111,7 @@ struct Resolution {
   std::vector<Reader> readers = {};
   std::shared_ptr<const ecosystems::LockedVersions> locked = {};
 
-  // Otherwise the files also count by their bytes, for those that own them.
+  // Whether the digests count in place of the files. If not, a change to one also selects its owners, as usual.
   [[nodiscard]] bool replaces_files() const { return kind != Kind::unification; }
 };
 

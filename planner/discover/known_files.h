@@ -1,4 +1,5 @@
-// The files that are taken for prose, housekeeping and data unless something uses them.
+// Globs for the files that no build or test is expected to read, such as prose and the settings of editors and bots. By
+// default a change to one selects nothing, unless some package uses it.
 #pragma once
 
 #include <string>

@@ -1,6 +1,6 @@
 // Edges come from five sources, in this order: what manifests declare; what is declared to a task runner; what
 // lockfiles add, where a package computes its requirements or a third party leads back into the repository; guesses,
-// where no lockfile settles those; and what files name. A later source adds only what the earlier ones lack.
+// where no lockfile lists those; and what files name. A later source adds only what the earlier ones lack.
 #include "discover/link.h"
 
 #include <algorithm>
@@ -25,7 +25,8 @@ bool is_development_extra(std::string_view extra) {
   return !extra.empty() && names.matches(extra);
 }
 
-// For each entry, the packages of the repository that it leads to through third parties alone, or is.
+// For each entry, the packages of the repository that it leads to through third parties alone. Such a package leads to
+// itself.
 std::vector<std::vector<uint32_t>> nearest_local_entries(const Lockfile& lockfile) {
   std::vector<Graph::Edge> edges;
   for (uint32_t from = 0; from < lockfile.entries.size(); ++from) {
@@ -47,7 +48,8 @@ std::vector<std::vector<uint32_t>> nearest_local_entries(const Lockfile& lockfil
   return nearest;
 }
 
-// A lockfile holds no requirements for building, and may be older than a broken manifest.
+// Whether a lockfile would list the requirements that could not be read. It holds none for building, and may be older
+// than a broken manifest.
 bool lockfile_would_tell(const Manifest& manifest) {
   return manifest.unknown_requirements && *manifest.unknown_requirements != Purpose::build;
 }
@@ -83,6 +85,7 @@ class Linker {
   }
 
  private:
+  // Of the projects with that name: packages before others, then the project itself, then those of its workspace.
   [[nodiscard]] std::vector<size_t> find_by_name(size_t index, const std::string& name) const {
     const Project& project = projects_[index];
     const auto found = named_.find({name, project.manifest.ecosystem});
@@ -110,6 +113,7 @@ class Linker {
     projects_[index].dependencies.push_back({std::move(requirement), std::move(targets)});
   }
 
+  // Leaves out the targets to which the project has an edge already that is as strong and as certain.
   void add_if_new(size_t index, const Requirement& requirement, std::vector<size_t> targets) {
     for (const LocalDependency& known : projects_[index].dependencies) {
       const Requirement& other = known.requirement;
@@ -140,8 +144,8 @@ class Linker {
     return projects_[index].manifest.is_divided && !projects_[index].is_package;
   }
 
-  // For an import that is no package's name. It may lie in an undivided one, or be generated from any file of its
-  // whole.
+  // The packages behind an import that is no package's name. It may lie in a module that was not split, or be generated
+  // from any file of one that was.
   [[nodiscard]] std::vector<size_t> find_holders(size_t index, std::string_view name) const {
     std::vector<size_t> holders;
     while (holders.empty() && !(name = parent_directory(name)).empty())
@@ -237,7 +241,7 @@ class Linker {
     return !survey_.has_too_many_guesses;
   }
 
-  // The edges that only the resolver knows.
+  // Adds the edges that only the package manager knows: from its lockfile, and from patches to third parties.
   void link_installed(size_t installer, const std::vector<size_t>& members) {
     const Manifest& root = projects_[installer].manifest;
     std::vector<LocalDependency> patches;  // What a third party would get from the repository.
@@ -394,8 +398,8 @@ class Linker {
   std::map<size_t, std::vector<size_t>> installed_by_;
   bool has_broken_manifest_ = false;
   size_t guessed_edges_ = 0;
-  std::vector<std::optional<Purpose>> outside_;  // The most that each needs from outside its workspace.
-  std::vector<bool> is_in_lockfile_;             // By a lockfile.
+  std::vector<std::optional<Purpose>> outside_;  // The strongest purpose for which each needs a third party.
+  std::vector<bool> is_in_lockfile_;             // By project.
   std::set<size_t> asked_for_development_extra_;
   std::map<size_t, std::map<size_t, Requirement>> uses_tests_of_;
 };

@@ -238,7 +238,7 @@ class ProjectFinder {
     }
   }
 
-  // The nearest first.
+  // The roots of the workspaces that it is a member of, the nearest first.
   [[nodiscard]] std::vector<size_t> workspaces_of(const Manifest& member) const {
     std::vector<size_t> found;
     const auto is_named = [&](size_t root) {
@@ -259,7 +259,7 @@ class ProjectFinder {
     return found;
   }
 
-  // What a requirement stands for, by the word of these projects.
+  // What a requirement stands for, once the inheritable entries and the redirects of these projects are applied.
   [[nodiscard]] std::vector<Requirement> locate(Requirement requirement, const std::vector<size_t>& governing) const {
     const auto meaning = [&](const Requirement& entry) {
       Requirement meant = requirement;
@@ -284,6 +284,8 @@ class ProjectFinder {
     return located;
   }
 
+  // Gives a kept project its workspace and its installer, applies what those say to its requirements, and keeps the
+  // manifests that its paths lead to.
   void resolve_project(size_t index) {
     Project& project = projects_[index];
     std::vector<size_t> governing = workspaces_of(project.manifest);

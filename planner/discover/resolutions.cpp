@@ -1,5 +1,6 @@
-// A workspace's lockfile, its root's manifest and a central list of versions count for each package by what they say of
-// that package.
+// Some files hold entries for many packages: a workspace's lockfile, its root's manifest, a central list of versions.
+// Each becomes a `Resolution`, with a digest for each package of only the entries that concern it. Where that cannot be
+// worked out, the package gets a digest of the whole file, so that any change selects it.
 #include "discover/resolutions.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Why what a workspace resolves differs between two commits.
+// Puts into words why a package is selected when a `Resolution`, such as a lockfile's, differs between two commits.
 #pragma once
 
 #include <optional>

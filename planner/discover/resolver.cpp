@@ -1,3 +1,7 @@
+// A reference is only text, so it is tried against what exists. An import is looked up by ever shorter prefixes among
+// the names that its workspace can load. A path is tried from each folder where it may start, the nearest first. A path
+// that leads nowhere still counts if it lies in another package or could be prose, since it may be built, or the change
+// may have deleted it. What the default rules give a package anyway is left out, which keeps the uses few.
 #include "discover/resolver.h"
 
 #include <algorithm>

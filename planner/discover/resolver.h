@@ -15,6 +15,7 @@
 
 namespace ciplan::discover {
 
+// The file that names something.
 struct Origin {
   const std::string& file;
   std::string_view root;  // Of the package that holds it, or of the workspace.
@@ -35,7 +36,7 @@ class Resolver {
   std::vector<LocalDependency> resolve(const Origin& origin, const ecosystems::References& references);
 
  private:
-  // One reference on its way.
+  // A reference that is being resolved, and where its results go.
   struct Lookup {
     const Origin& origin;
     const ecosystems::Reference& reference;

@@ -10,7 +10,7 @@ void add_packages(Discovered& found);
 
 void add_resolutions(const Tree& tree, Discovered& found);
 
-// What the members of one workspace choose for each other. It has no readers if they choose nothing.
+// What the members of one workspace ask of their dependencies for each other. It has no readers if they ask nothing.
 Resolution resolve_unification(const Tree& tree, const Discovered& found, size_t root);
 
 void add_default_rules(const Tree& tree, Discovered& found);

@@ -1,4 +1,6 @@
-// The projects of a repository, and what each needs of the others and of its files.
+// The first half of discovery: the projects of a repository, and what each needs of the others and of its files. A
+// project is one ecosystem's manifest in one directory, and is named by its index in `Survey::projects`. The projects
+// of a directory later become one package.
 #pragma once
 
 #include <map>

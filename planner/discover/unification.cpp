@@ -1,5 +1,5 @@
-// Some tools settle a dependency once for a whole workspace, from what all the members ask of it: Cargo unites its
-// features, and Go takes its highest version. So one member's manifest can change how another is built.
+// Some tools unify what all the members of a workspace ask of a dependency: Cargo builds it with all their features,
+// and Go takes the highest version. So one member's manifest can change how another is built.
 //
 // Each dependency's name gets two nodes. One stands for what is asked of it, and leads to the same node of each member
 // that passes requests on to it. The other stands for being built with it, and leads to the first and to the second

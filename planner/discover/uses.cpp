@@ -19,7 +19,7 @@ Globs below_folder(std::string_view folder, Globs globs) {
   return globs;
 }
 
-// Such a package is there to try the others out, so the repository's prose is not its own.
+// Such a package only shows or tests the others, so the docs at the top of the repository are not its pages.
 bool is_example_or_test(const Package& package) {
   static const Glob folders("**/{e2e,example,examples,integration,integrations,samples,test,tests}/**");
   return folders.matches(package.root + "/any");
@@ -69,7 +69,8 @@ class UseCollector {
     use_of(path, globs).users.push_back(std::move(user));
   }
 
-  // What is resolved for a package says more than the bytes do. Only a manifest's may be read by its code as well.
+  // Whether a `Resolution` stands for the file, so that a use would only select more than it must. Code that reads a
+  // manifest's own bytes still needs the use.
   [[nodiscard]] bool counts_by_resolution(size_t project, const LocalDependency& dependency) const {
     const auto resolved = resolved_.find(*dependency.requirement.path);
     if (resolved == resolved_.end()) return false;

@@ -15,7 +15,7 @@ struct Workflows {
       {};  // Files at the top of .github that only unrelated workflows name, if any do.
 };
 
-// While none names ciplan, those that run on pull requests are expected to, and are in neither list. Nor is a file
+// Before any workflow names ciplan, those that run on pull requests may come to, and are in neither list. Nor is a file
 // that cannot be read.
 Workflows classify_workflows(const Tree& tree);
 

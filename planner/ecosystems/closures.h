@@ -1,4 +1,5 @@
-// What a change to a lockfile means for each member.
+// What a change to a lockfile means for each member of a workspace. Each member gets a digest of all that it installs,
+// so a change selects only the members whose digest differs.
 #pragma once
 
 #include <optional>
@@ -16,12 +17,13 @@ class Closures {
   // Nothing if the lockfile is not understood. The file's name is its path from the top.
   static std::optional<Closures> read(const SourceFile& file);
 
-  // For a lockfile that only offers entries. What the root asks of third parties is installed for every member.
+  // For a lockfile that does not list the members: a copy that has them, with edges from their manifests. What the root
+  // asks of third parties is installed for every member.
   [[nodiscard]] Closures with_requirements_of(const Manifest& root, const std::vector<const Manifest*>& members) const;
 
   [[nodiscard]] const Lockfile& lockfile() const { return lockfile_; }
 
-  // Of what concerns every member: the root's closure, the settings, and entries that no member leads to.
+  // A digest of what concerns every member: the root's closure, the settings, and entries that no member leads to.
   [[nodiscard]] const Digest& shared() const { return shared_; }
 
   // Nothing if the lockfile does not list the package, so that any change to the file may concern it.

@@ -1,4 +1,5 @@
-// Names and paths in build files that compute some of their parts. A part that the text does not settle is `*`.
+// Names and paths in build files that compute some of their parts, as `${name}/src` does. Each part that cannot be
+// known from the text is written as `*`.
 #pragma once
 
 #include <string>
@@ -9,10 +10,11 @@
 
 namespace ciplan::ecosystems {
 
-// Whether two texts could be the same once their `*` are filled in. In doubt they could.
+// Whether two texts could be the same once their `*` are filled in. If that is unclear, they could.
 bool may_be_same(std::string_view one, std::string_view other);
 
-// What a variable holds that stands for a directory of the repository. It ends in a slash.
+// The value for a variable such as Maven's `${basedir}`: the directory, with a mark before it that says that the path
+// starts at the top of the repository. It ends in a slash.
 std::string from_top(std::string_view directory);
 
 // Whether ciplan can read the glob. Other tools' patterns are not quite ours.

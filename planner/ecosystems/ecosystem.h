@@ -45,14 +45,15 @@ struct Ecosystem {
       false;  // Its files are recognised and not read, so only the outermost folder of a tool is a package.
 
   // Manifests.
-  bool (*wants)(const Tree& tree, std::string_view path) = nullptr;
-  // A file that makes a package only where no other has that root. Of several, the first ecosystem's counts.
+  bool (*wants)(const Tree& tree, std::string_view path) = nullptr;  // Whether the file is one of its manifests.
+  // A fallback, such as a Dockerfile, makes a package only in a folder that is not one already. Of several, the first
+  // ecosystem's counts.
   bool (*wants_as_fallback)(const Tree& tree, std::string_view path) = nullptr;
   // Fills in a manifest whose directory is set, and whose path is one of the files there that are wanted. Throws an
   // Error for a file that the tool would refuse.
   void (*read)(const Tree& tree, Manifest& manifest) = nullptr;
-  // In place of those two, where a project's own file does not tell what it is. A file that the tool would refuse is
-  // among the `errors` of a manifest. The caller sets their `ecosystem`.
+  // In place of `wants` and `read`, where a project cannot be read from its own file alone. A file that the tool would
+  // refuse is among the `errors` of a manifest. The caller sets their `ecosystem`.
   ManifestsByDirectory (*read_all)(const Tree& tree) = nullptr;
   bool (*reads_with_manifest)(std::string_view name) = nullptr;  // Such a file is not searched as well.
   // The packages that lie in a manifest's folder and have no manifest of their own: its parts. It may stop being a
@@ -61,7 +62,7 @@ struct Ecosystem {
   // Nothing if the directory would be no part.
   std::optional<std::string> (*name_of_part)(const Tree& tree, std::string_view directory) = nullptr;
   Names installed_folders = {};          // They hold copies of others' packages, which are never read.
-  bool yields_to_outer_package = false;  // A folder inside another package is not free either, unless that is the top.
+  bool yields_to_outer_package = false;  // Its fallbacks make no package inside another, but for the top's.
   std::string_view installed_by = {};    // The other ecosystem whose workspaces its packages are members of.
 
   // How packages find each other.
@@ -76,21 +77,20 @@ struct Ecosystem {
   Names shared_settings = {};  // The members' tools find these by looking upwards.
   std::vector<LockfileFormat> lockfiles = {};
   std::vector<InheritedTable> inherited_tables = {};
-  bool unifies_all_third_parties =
-      false;  // Any of `Manifest::unified_requests` may reach any member that has a third party.
+  bool unifies_all_third_parties = false;  // Any unified request may affect any member with a third party.
 
   // Source files.
-  Names source_suffixes = {".c"};  // The most usual one first.
-  bool (*searches)(std::string_view path) = nullptr;
+  Names source_suffixes = {".c"};                     // The most usual one first.
+  bool (*searches)(std::string_view path) = nullptr;  // Whether `references` is the reader for this file.
   References (*references)(const SourceFile& file) = nullptr;
-  // By which the other members of its workspace can import a project without declaring it.
+  // The names by which the other members of its workspace can import a project without declaring it.
   ImportNames (*import_names)(const Tree& tree, const Manifest& manifest) = nullptr;
 
   // Globs below a package's root.
   bool has_test_folders = true;  // Whether test/ and tests/ hold only tests.
   Names own_tests = {};          // Tests in its own packages.
   Names test_files = {};         // Tests in any package.
-  Names unshipped = {};          // No tests, but what these name is no dependency of the package's users either.
+  Names unshipped = {};          // Examples and scripts: as with tests, what they name does not reach dependents.
   Names not_compiled = {};       // What these import is never loaded.
 
   // For `ciplan run`. Each may throw an Error for a file that it cannot read.

@@ -17,7 +17,7 @@ namespace ciplan::ecosystems {
 // What every format is read into.
 struct Lockfile {
   struct Edge {
-    std::string name;  // By which the dependent knows it.
+    std::string name;  // The name that the dependent knows it by, which may be an alias.
     uint32_t to;
     Purpose purpose = Purpose::build;
     std::string of_extra = {};
@@ -39,7 +39,8 @@ struct Lockfile {
   std::optional<uint32_t> root;             // What is installed for every member.
   Digest settings = {};
 
-  // Only where the file does not say what the members ask for: the entries that answer each descriptor, and each name.
+  // Only for a format that does not list the members, as those of Yarn 1 and Poetry: the entries for each descriptor,
+  // such as "zod@^3", and for each name. The manifests then say which of them each member installs.
   std::map<std::string, std::vector<uint32_t>, std::less<>> by_descriptor = {};
 
   uint32_t add(Entry entry);

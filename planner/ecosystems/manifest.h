@@ -1,4 +1,6 @@
-// What one directory declares to one package manager, before any name is resolved.
+// What one directory declares to one package manager, as plain data. No name in it is resolved yet: discover/ does
+// that. A reader never leaves out what it could not read, but says so in `errors` or `unknown_requirements`, and the
+// package then depends on all that it could.
 #pragma once
 
 #include <cstdint>
@@ -18,12 +20,14 @@ namespace ciplan::ecosystems {
 
 struct Ecosystem;
 
+// How sure it is that a requirement holds. All three select work, but `check` calls only a certain one an error.
 enum class Certainty : uint8_t {
   possible,  // One of all that a computed or unreadable list could hold.
   likely,    // A sign points to it.
   certain,
 };
 
+// Something that a package needs: another package, by name or by path, or some files.
 struct Requirement {
   enum class Form : uint8_t {
     package,
@@ -43,13 +47,14 @@ struct Requirement {
   Form form = Form::package;
   Certainty certainty = Certainty::certain;
   bool is_for_development = false;  // Whoever installs the package does not get this with it.
-  Digest as_written = {};           // Of an entry that members inherit.
+  Digest as_written = {};           // A digest of the entry's text, if members inherit it.
   std::string glob = {};            // From the top. If set, only the files at the path that match it are taken in.
-  bool claims = false;              // No other tool reads those files, so they are not unowned.
+  bool claims = false;              // Nothing else reads those files, so they do not count as unowned.
   std::string descriptor = {};      // By which a lockfile knows it, such as "zod@^3".
-  bool is_import = false;           // Its name may lead into a package.
+  bool is_import = false;           // It is an import path, which may start with a package's name.
 };
 
+// The directories that the root of a workspace lists as its members.
 class Workspace {
  public:
   bool takes_all_below = false;  // A package below it is a member without being listed.
@@ -77,7 +82,7 @@ struct StatedVersion {
   Place place;  // Of its key.
 };
 
-// What the commands of one step name.
+// What the scripts for one step, such as the build, name in their commands.
 struct Script {
   enum class Role : uint8_t { install, build, test, other };
 
@@ -85,7 +90,8 @@ struct Script {
   References references = {};
 };
 
-// Something that one member asks of a dependency and that the whole workspace then gets, such as a feature.
+// Something that one member asks of a dependency and that the whole workspace then gets: a feature in Cargo, or a
+// version in Go.
 struct UnifiedRequest {
   std::string dependency;
   std::string value;
@@ -103,7 +109,7 @@ struct Manifest {
   std::vector<StatedVersion> versions = {};  // One from each of its files that has any.
   bool inherits_version = false;
   std::vector<Requirement> requirements = {};
-  std::multimap<std::string, Requirement> redirects = {};  // What is taken in place of a name.
+  std::multimap<std::string, Requirement> redirects = {};  // Overrides, patches and replacements, by the name replaced.
 
   std::vector<UnifiedRequest> unified_requests = {};
   // The files of which only some entries concern it, such as a list of versions, each with a digest of those.
@@ -112,14 +118,14 @@ struct Manifest {
   std::string_view tool = {};       // Of an opaque build.
   bool may_be_inner_build = false;  // Inside a package, it is likely a part of that one.
 
-  std::optional<Purpose> unknown_requirements = {};  // The most that those which could not be read are for.
-  std::vector<Problem> why_unknown = {};             // Why. They become warnings unless a lockfile settles them.
-  bool has_unknown_name = false;
-  bool is_divided = false;              // It has parts.
-  bool has_ambiguous_lockfile = false;  // Its lockfile cannot say which member gets which version.
+  std::optional<Purpose> unknown_requirements = {};  // Set if some could not be read: their strongest purpose.
+  std::vector<Problem> why_unknown = {};             // These become warnings, unless a lockfile lists them.
+  bool has_unknown_name = false;                     // So a requirement of any name may mean it.
+  bool is_divided = false;                           // `Ecosystem::split` has made several packages of it.
+  bool has_ambiguous_lockfile = false;               // Its lockfile cannot say which member gets which version.
 
   std::optional<Workspace> workspace = {};
-  std::map<std::string, Requirement> inheritable = {};
+  std::map<std::string, Requirement> inheritable = {};  // Entries that members take by key, as from a catalog.
   std::optional<StatedVersion> workspace_version = {};
   std::optional<std::string> workspace_directory = {};  // Where it says that its workspace is.
 
@@ -142,7 +148,8 @@ using ManifestsByDirectory = std::map<std::string, Manifest, std::less<>>;
 // Notes a file that the tool would refuse.
 void note_error(Manifest& manifest, const Error& error);
 
-// Notes requirements that cannot be read.
+// Notes that some requirements cannot be read, as when a script computes them. The package then depends on all that it
+// could, for that purpose.
 void note_unknown_requirements(Manifest& manifest, Purpose purpose, Problem problem);
 
 // Adds a requirement like `pattern` on a path or glob, written from `start`, if it leads out of the package and

@@ -1,3 +1,5 @@
+// The library's parser reports tokens one by one, and `TreeBuilder` makes a `Value` of them. Its own tree is not used,
+// since that keeps neither places nor numbers as they were written.
 #include <algorithm>
 #include <istream>
 #include <nlohmann/json.hpp>

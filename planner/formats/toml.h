@@ -1,4 +1,4 @@
-// The only place for toml++.
+// Reads TOML into a `Value`. This is the only place for toml++.
 #pragma once
 
 #include "formats/value.h"

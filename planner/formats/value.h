@@ -1,5 +1,5 @@
-// A parsed YAML, JSON or TOML document. One small tree serves all, so that few files pay for the
-// parsers' headers.
+// A parsed YAML, JSON, TOML or XML document. One small tree serves them all, so that few files pay for the parsers'
+// headers. Looking up a key never fails: what is absent reads as null.
 #pragma once
 
 #include <cstdint>

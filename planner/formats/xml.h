@@ -1,4 +1,4 @@
-// The only place for pugixml.
+// Reads XML into a `Value`. This is the only place for pugixml.
 #pragma once
 
 #include "formats/value.h"

@@ -1,3 +1,6 @@
+// yaml-cpp reports events, and `DocumentBuilder` makes a `Value` of them, with a stack of the lists and mappings that
+// are open. An alias is a copy of its anchor's value, so a small file can stand for a huge one. Each value therefore
+// has a `Weight`, which is counted against the limits before the copy is made.
 #include "formats/yaml.h"
 
 #include <yaml-cpp/eventhandler.h>

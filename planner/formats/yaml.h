@@ -1,3 +1,4 @@
+// YAML in and out: the only place for yaml-cpp, which reads what people write, and libyaml, which reads lockfiles.
 #pragma once
 
 #include <vector>

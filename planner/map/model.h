@@ -1,4 +1,8 @@
-// A checked map. Every name is resolved to an id, and every list is in the order of the file.
+// A checked map, which is all that the engine knows of a repository. Every name is resolved to an id, and every list is
+// in the order of the file. map/load/ makes it, and has reported whatever could be wrong with it.
+//
+// A package has a unit for each line that it is on, and a unit has tasks. A matrix has rows, and each task runs on some
+// rows. Rules say what a change to a path does.
 #pragma once
 
 #include <algorithm>
@@ -60,10 +64,10 @@ std::vector<Column> flat_columns(const Fields& fields);
 // Null if there is no such column.
 const Value* find_column(const Fields& fields, std::string_view name);
 
-// The pairs of --set.
+// What --set gives: a value for each column.
 using Settings = std::map<std::string, std::string>;
 
-// A `where`.
+// A `where`: the rows that have these values. A row that lacks a column passes the condition on it.
 struct Filter {
   struct Condition {
     std::string column;
@@ -139,7 +143,7 @@ struct PathCondition {
   Place place;
 };
 
-// Which earlier pass on the same inputs spares a task: any, only that of its latest run, or none.
+// Which earlier pass on the same inputs lets a task be left out: any, only that of its latest run, or none.
 enum class ReceiptUse : uint8_t { any, last, never };
 
 struct Task {
@@ -354,8 +358,8 @@ struct Map {
   [[nodiscard]] std::vector<LineId> lines_fitting(RowId row) const;
 };
 
-// Calls `visit` with what a unit on `line` means by a package: its unit on that line if it has one,
-// and otherwise all its units. Retired units are left out.
+// Calls `visit` with the units that a unit on `line` means when it names a package: the package's unit on that line if
+// it has one, and otherwise all its units. Retired units are left out.
 template <class Visit>
 void for_units_meant(const Map& map, std::optional<LineId> line, PackageId package, const Visit& visit) {
   const std::vector<UnitId>& units = map.packages[package].units;

@@ -1,4 +1,4 @@
-// How tags release a package.
+// A package's `release`, as the map gives it: which tags release the package, and what is checked then.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,6 @@
+// Discovery says what each project needs. For each need, a file that stands for it is classified with the map, and
+// `Coverage` says whether a change to that file would select the project's units. So the map may meet the need in any
+// way that it likes: by an edge, by `extra_paths` or by a rule.
 #include "advice/check/audit.h"
 
 #include <algorithm>

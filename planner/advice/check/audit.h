@@ -1,4 +1,4 @@
-// Compares a map with what discovery finds.
+// For `ciplan check`: compares a written map with what discovery finds, and says where the map could skip needed work.
 #pragma once
 
 #include "advice/check/lint.h"

@@ -1,4 +1,4 @@
-// What makes a map that loads wrong or wasteful, judged by the files of the repository.
+// For `ciplan check`: what is wrong or wasteful in a map that loads, judged by the paths of the repository's files.
 #pragma once
 
 #include <vector>

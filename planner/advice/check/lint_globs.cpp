@@ -1,3 +1,5 @@
+// A glob has an effect if some file matches it and, in a rule, that rule gives the file's verdict. The search stops at
+// the first such file, and looks only below the folders that the glob spells out.
 #include "advice/check/lint_globs.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// A map as the commented YAML that `init` writes.
+// A map as the commented YAML that `init` writes: a short one with `discover`, or one that spells out what it finds.
 #pragma once
 
 #include <string>

@@ -1,4 +1,5 @@
-// Rust.
+// Rust, built with Cargo. Other folders reach all this through the `Ecosystem`: ecosystems/ecosystem.h has the
+// contracts.
 #pragma once
 
 #include "ecosystems/commands.h"

@@ -107,7 +107,7 @@ class BuildFileReader {
 
   using InGroup = std::pair<const Value*, const Value*>;
 
-  // With its group's place, which settles the conditions that it is under.
+  // With its group's place, which decides the conditions that it is under.
   Digest digest_in_group(const InGroup& element) {
     const auto number = static_cast<uint32_t>(group_numbers_.at(element.second));
     return Sha256().bytes(digest_value(*element.first)).number(number).digest();

@@ -1,4 +1,5 @@
-// .NET: projects of C#, F# and Visual Basic, and the solutions that list them.
+// .NET: projects of C#, F# and Visual Basic, and the solutions that list them. build_file.h and solution.h each read
+// one file, evaluation.h follows a project's imports, and projects.cpp turns that into manifests.
 #pragma once
 
 #include "ecosystems/commands.h"

@@ -1,3 +1,7 @@
+// Files are read in MSBuild's order: the nearest Directory.Build.props and Directory.Packages.props, the project, then
+// Directory.Build.targets, each with its imports in place. A property that is set under a condition gains a value and
+// keeps the earlier ones. A text expands to every combination of its properties' values, or to `*` if there are too
+// many.
 #include "ecosystems/dotnet/evaluation.h"
 
 #include <algorithm>

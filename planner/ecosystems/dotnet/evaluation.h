@@ -50,7 +50,7 @@ class Evaluation {
   // Empty if no file sets it.
   [[nodiscard]] Values values_of(std::string_view property) const;
 
-  // Nothing unless a file sets it without a condition, and the text settles it.
+  // Nothing unless a file sets it without a condition, to a value with no unknown part.
   [[nodiscard]] std::optional<StatedVersion> stated(std::string_view property) const;
 
  private:

@@ -1,4 +1,5 @@
-// Go modules, and the packages in them.
+// Go modules, and the packages in them. Other folders reach all this through the `Ecosystem`: ecosystems/ecosystem.h
+// has the contracts.
 #pragma once
 
 #include "ecosystems/commands.h"

@@ -1,3 +1,7 @@
+// Each settings file starts a build. Following it gives the projects and the included builds, which are then followed
+// in turn. Settings are programs and may include more than their text shows, so a build file that none of them lists
+// becomes an unlisted project of the build around it. Where the includes are computed, so does each folder with
+// sources.
 #include "ecosystems/gradle/builds.h"
 
 #include <algorithm>

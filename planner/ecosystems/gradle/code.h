@@ -15,7 +15,7 @@ namespace ciplan::ecosystems::gradle {
 
 inline bool is_script(std::string_view path) { return path.ends_with(".gradle") || path.ends_with(".gradle.kts"); }
 
-// A string, with `*` for each part that the file does not settle.
+// A string, with `*` for each part that the file computes.
 struct Text {
   std::string value;
   bool is_from_root = false;  // It started with the directory of the root project, which is left out.

@@ -1,4 +1,5 @@
-// Maven.
+// Maven. pom.h reads one file, and modules.cpp joins each POM with its parents. Other folders reach all this through
+// the `Ecosystem`: ecosystems/ecosystem.h has the contracts.
 #pragma once
 
 #include "ecosystems/commands.h"

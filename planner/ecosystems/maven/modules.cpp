@@ -1,5 +1,5 @@
 // A module is what its POM says together with those of its parents. A parent is no edge, since its other files are not
-// inherited: its POM is a central file, of which each child takes a part.
+// inherited: its POM is among the `partial_inputs` of each child, with a digest of what that child takes.
 //
 // Maven applies a managed version to the dependencies of dependencies too, and no file lists those. So the version of
 // a third party concerns every child that has any third party. Only a module of the reactor is followed by its name.
@@ -110,7 +110,7 @@ class ModuleReader {
     find_reactors();
     index_names();
     for (Module& module : modules_) find_parent_by_name(module);
-    index_names();  // A parent may have settled more.
+    index_names();  // A name may use the properties of a parent that was just found.
     for (Module& module : modules_) describe(module);
     spread_third_parties();
     for (Module& module : modules_) take_from_parents(module);

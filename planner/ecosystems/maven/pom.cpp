@@ -1,3 +1,5 @@
+// Plugins take coordinates and paths under keys of their own, and there are too many plugins to know. So every element
+// of the build is searched for what looks like either, and what it finds is only `likely`.
 #include "ecosystems/maven/pom.h"
 
 #include <algorithm>

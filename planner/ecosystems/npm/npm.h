@@ -1,4 +1,5 @@
-// JavaScript: npm, pnpm, Yarn, Bun and Nx.
+// JavaScript: npm, pnpm, Yarn, Bun and Nx. These are shared by the files of this folder. Other folders reach them
+// through the `Ecosystem`: ecosystems/ecosystem.h has the contracts.
 #pragma once
 
 #include <array>

@@ -1,4 +1,5 @@
-// Python: pip, setuptools, uv, Poetry, PDM and Hatch.
+// Python: pip, setuptools, uv, Poetry, PDM and Hatch. These are shared by the files of this folder. Other folders reach
+// them through the `Ecosystem`: ecosystems/ecosystem.h has the contracts.
 #pragma once
 
 #include "ecosystems/commands.h"

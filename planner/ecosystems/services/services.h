@@ -1,4 +1,5 @@
-// Images, charts and stacks. Each is a package only where no other has its root.
+// Docker, Helm, Terraform and Kustomize. Their files often lie beside the manifest of a language, so each makes a
+// package only in a folder that is not one already.
 #pragma once
 
 #include "ecosystems/commands.h"

@@ -1,4 +1,4 @@
-// Which rules, folders and packages the work of many plans is owed to.
+// For `ciplan replay`: how much of the work of many plans each rule, folder and package has caused.
 #pragma once
 
 #include <map>
@@ -35,7 +35,7 @@ struct Costs {
 Costs costs_of(const Map& map, const Plan& plan, const ChangedPaths& changed, Classifier& classifier,
                const RuleProposer& proposer);
 
-// The dearest first.
+// The most costly first.
 template <class Cause>
 Ranking<Cause> ranked(const std::map<Cause, Cost>& costs, bool by_minutes) {
   Ranking<Cause> ranking(costs.begin(), costs.end());

@@ -1,3 +1,5 @@
+// A task that runs has a chain in the plan, from the changed unit to the task. Each link of it is put into words, after
+// the changed path's own verdict. For a group of paths, a plan is made of its first path alone.
 #include "engine/explain/explanation.h"
 
 #include <algorithm>

@@ -40,7 +40,7 @@ class RuleProposer {
 // Whether the matrix has no sample, and one could leave rows to a later run.
 bool could_be_sampled(const Matrix& matrix);
 
-// A quick test, by which most commits need no second plan. In doubt it says yes.
+// A quick test, by which most commits need no second plan. If that is unclear, it says yes.
 bool may_alter(const MapEdit& edit, const ChangedPaths& changed);
 
 // The map as it would load with the edit written for today's map. What the edit names need not exist in it.

@@ -1,4 +1,4 @@
-// What the map does with a changed path, in words, and where in the map that is written.
+// What the map does with a changed path, as the sentences that `ciplan explain` prints, each with its place in the map.
 #pragma once
 
 #include <string>

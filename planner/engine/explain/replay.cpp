@@ -1,3 +1,6 @@
+// Each commit is planned twice. By diff, it is a pull request against its parent. With receipts, it is a push: the plan
+// is of everything, less what has passed, and each of its jobs is then taken to pass and leaves receipts for the next
+// commit.
 #include "engine/explain/replay.h"
 
 #include <algorithm>

@@ -19,7 +19,7 @@ class ArtifactRuns {
   std::optional<ArtifactSource> source_of(TaskId task, const Rows& rows);
 
  private:
-  // A run's id, or "" where no one run will do. Unset until a task is met.
+  // The one run that holds all the artifacts seen so far: its id, or "" if there is none. Unset before the first.
   using CommonRun = std::optional<std::string_view>;
 
   [[nodiscard]] std::string_view run_of_row(TaskId task, RowId row) const;

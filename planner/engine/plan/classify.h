@@ -22,19 +22,19 @@ struct Verdict {
     own_file,  // The map or a rows file.
     retired,
     rule,
-    source,    // Owned, and no rule matches.
-    unowned,   // No rule matches, and there is no owner or only the root `.`.
-    content,   // A submodule or link that holds files of the owner, which cannot be seen.
-    resolved,  // A file that discovery reads. Unless it was compared with the base, it changes all that it could.
-    use,       // The owner is a package that uses the file.
-    consequence,
+    source,       // Owned, and no rule matches.
+    unowned,      // No rule matches, and there is no owner or only the root `.`.
+    content,      // A submodule or link that holds files of the owner, which cannot be seen.
+    resolved,     // A file that discovery reads. Unless it was compared with the base, it changes all that it could.
+    use,          // The owner is a package that uses the file.
+    consequence,  // What only a comparison with the base shows, or a gap in discovery. See rediscovery.h.
   };
 
   Kind kind;
   const Effect* effect;  // Owned by the map or the classifier.
   std::optional<UnitId> owner = {};
   std::optional<RuleId> rule = {};
-  std::string_view cause = {};  // Of a consequence. It lasts as long as the changed path.
+  std::string_view cause = {};  // The words for a consequence. They last as long as the changed path.
   const discover::Use* use = nullptr;
   const discover::Use::User* user = nullptr;
 };

@@ -17,7 +17,7 @@ const ChangedPath* first_path_that(const ChangedPaths& changed, const auto& coun
   return first;
 }
 
-// Nothing if the condition holds. In doubt about a directory's content, it does.
+// Nothing if the condition holds. Where that depends on files that cannot be seen, as in a submodule, it holds.
 std::optional<Reason> why_unmet(const Map& map, const PathCondition& condition, const ChangedPaths& changed) {
   for (const GlobList& globs : condition.lists) {
     const auto is_matched = [&](const ChangedPath& path) {

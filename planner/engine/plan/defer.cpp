@@ -19,7 +19,7 @@ std::string_view why_never_deferred(const Draft& draft, TaskId task) {
   return draft.tasks[task].forced ? "it is forced" : "";
 }
 
-// Every task has its say, selected or not, so that the change plays no part in the sample.
+// The sample is chosen for all tasks, selected or not, so that it is the same whatever changed.
 void add_samples(const Draft& draft, const Matrix& matrix, Table<TaskId, Rows>& spared) {
   const Map& map = draft.map;
   const Rows whole = map.rows_before_split(matrix);

@@ -1,4 +1,6 @@
-// A plan in the making. Private to the steps of `make_plan`, which are declared here in their order.
+// A plan in the making. Private to the steps of `make_plan`, which are declared here in their order. Selection gives
+// each task a `Decision` with the rows that it would run on. Each step then takes rows away or adds them, and records
+// why.
 #pragma once
 
 #include "engine/plan/plan.h"
@@ -6,16 +8,16 @@
 namespace ciplan {
 
 struct Decision {
-  bool stale = false;  // The change reaches it, so the baseline's artifact is out of date.
-  Rows rows = {};      // Empty unless it runs.
-  std::optional<Action> instead = {};
+  bool stale = false;                  // The change reaches it, so the baseline's artifact is out of date.
+  Rows rows = {};                      // Empty unless it runs.
+  std::optional<Action> instead = {};  // What takes its place, if it is in the plan and does not run.
   Reason reason = {};
-  std::optional<Reason> dropped = {};
+  std::optional<Reason> dropped = {};  // Why it was taken out after it was selected.
   bool forced = false;
   std::string run_id = {};
   std::vector<std::string> reused_from = {};
-  Rows passed = {};   // Those that receipts spare it.
-  Rows skipped = {};  // Those that a skip took.
+  Rows passed = {};   // The rows that it need not run on, since receipts show a pass.
+  Rows skipped = {};  // The rows that --skip or an override took from it.
 
   Rows sample = {};
   Rows deferred = {};
@@ -77,7 +79,8 @@ void list_last_tasks(Draft& draft);
 // The runs whose receipts spare the task the rows that it does not run on.
 std::vector<std::string> runs_passed_in(const Draft& draft, TaskId task);
 
-// Of the changed paths that the globs match, or may match in a directory whose content is in doubt, the first by name.
+// The first changed path by name that the globs match, or may match inside a submodule or a link. Null if there is
+// none.
 const ChangedPath* first_path_reaching(const GlobList& globs, const ChangedPaths& changed);
 
 void skip_task(Decision& decision, const AskedTasks& asked);

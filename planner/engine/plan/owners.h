@@ -1,4 +1,5 @@
-// Whose a path is: by the deepest root that holds it, and by `extra_paths`.
+// Finds the units that own a path: those with the deepest root that holds it, and those whose `extra_paths` match it. A
+// path may have several owners, or none.
 #pragma once
 
 #include <optional>

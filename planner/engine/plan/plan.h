@@ -1,4 +1,5 @@
-// A plan, and the one function that makes it. Ids refer to the map that it was made from.
+// A plan, and the one function that makes it. A `Request` says what changed and what is known of earlier runs. The
+// `Plan` says which tasks run, why, and in which jobs. Its ids refer to the map that it was made from.
 #pragma once
 
 #include <map>
@@ -19,9 +20,10 @@ namespace ciplan {
 // The most jobs that GitHub runs from one matrix.
 constexpr size_t max_matrix_jobs = 256;
 
+// A request for all the tasks, whatever changed.
 struct Everything {
   std::string because;
-  bool is_change_unknown = false;  // The change is not known. It may be to the map, so no row is deferred.
+  bool is_change_unknown = false;  // It may then be to the map, so no row is deferred.
 };
 
 // Tasks to force or to skip, and who asked: "--force test", "the label 'full-ci'".

@@ -1,4 +1,6 @@
-// What is known of each fingerprint: the latest run that had it, whether it passed there, and when.
+// What earlier runs have shown, kept from one to the next. A receipt is for one fingerprint, which stands for a task's
+// inputs on one row. It names the latest run that had that fingerprint, whether it passed there, and when. Without a
+// receipt of a pass, the task runs.
 #pragma once
 
 #include <cstdint>

@@ -4,8 +4,8 @@
 // 2. Where each file is hashed. A file that the maps classify differently changes the places that it left or joined,
 //    even if it is the same. That is how a removed package's files come to select nothing, where the head's map would
 //    take them for unowned.
-// 3. The graph along which the hashes are gathered. Fingerprints of no files at all show the tasks for which it
-// differs.
+// 3. The graph along which the hashes are gathered. Fingerprints made of no files at all show the tasks for which
+//    it differs.
 #include "engine/plan/rediscovery.h"
 
 #include <algorithm>

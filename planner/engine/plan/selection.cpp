@@ -207,7 +207,7 @@ class ChangeSelector {
     for (const ReachedTask& reached : tasks_and_users(map_, whole_, std::nullopt)) {
       if (reached.cause) select_wholly(reached.task, reason_for_user(reached));
     }
-    // Their users are among them.
+    // A task that needs one of these has another fingerprint too, so it is in this list already.
     for (const Cause& cause : changed_tasks_) {
       const TaskId task = cause.verdict.effect->tasks[0];
       if (selection_.tasks[task].stale) continue;

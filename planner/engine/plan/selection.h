@@ -1,4 +1,4 @@
-// The first step of a plan: the tasks, and the rows of them, that a change selects.
+// The first step of a plan: the tasks that a change selects, on which rows, and why. Later steps narrow and widen this.
 #pragma once
 
 #include <optional>

@@ -1,7 +1,7 @@
-// A later attempt of a run reports the results that it only inherited beside those of the jobs that it
-// repeated, and nothing tells them apart. So doubt goes one way: a failure always counts as of now, and a
-// pass as of the time when the run was first judged. A pass can then overturn its own run's failure, and
-// never what another run found since.
+// A later attempt of a run reports the results that it only inherited beside those of the jobs that it repeated, and
+// nothing tells them apart. So each is dated in the way that runs more: a failure always counts as of now, and a pass
+// as of the time when the run was first judged. A pass can then overturn its own run's failure, and never what another
+// run found since.
 #include "engine/plan/settle.h"
 
 #include <algorithm>

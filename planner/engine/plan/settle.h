@@ -1,4 +1,4 @@
-// Writes the results of a run into the receipts.
+// Writes the results of a run into the receipts, so that later plans can leave out what passed. The gate does this.
 #pragma once
 
 #include <optional>

@@ -1,5 +1,5 @@
-// Tasks that `needs` joins, in either direction, form a bundle. The dearest bundle goes first, and each
-// goes to the shard that has the least so far.
+// Tasks that `needs` joins, in either direction, form a bundle. The most costly bundle goes first, and each goes to the
+// shard that has the least so far.
 #include "engine/plan/shards.h"
 
 #include <algorithm>

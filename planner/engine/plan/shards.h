@@ -1,3 +1,4 @@
+// Divides the tasks of one row among several jobs, for `shards`. Tasks that must share a job form a bundle.
 #pragma once
 
 #include <vector>

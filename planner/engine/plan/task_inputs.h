@@ -1,4 +1,4 @@
-// Selection seen from the other end: whether a change would reach some tasks.
+// Whether a change to a path would select some given tasks. This is for asking of many paths, without a plan for each.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,5 @@
-// Changes that were made on one line of a package and not on its siblings.
+// Finds drift: changes that were made on one line of a package and not on its other lines, its siblings. Files are
+// compared by mode and object id, so none is read.
 #pragma once
 
 #include <string>
@@ -28,7 +29,7 @@ struct DriftFinding {
 
 enum class DriftSeverity : uint8_t { error, warning, note };
 
-// The gravest first, then by package and file.
+// The most severe first, then by package and file.
 std::vector<DriftFinding> compare_lines(const Map& map, const std::vector<PackageRoots>& packages);
 
 // What `compare_lines` could not look at: a root that is new or absent, a `shared` glob that matches nothing.

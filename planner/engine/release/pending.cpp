@@ -1,3 +1,6 @@
+// The next version is the last tag's with its patch number raised, or else the first of the line's series. Its tag is
+// then resolved like any other, so that none is offered which `ciplan release` would refuse. A change calls for a
+// release of each unit that ships the file, and from there of each unit that those are built into.
 #include "engine/release/pending.h"
 
 #include "support/text.h"

@@ -29,7 +29,7 @@ struct Releasable {
 // "core@cu12", or the package's name if it is not released by line.
 const std::string& name_of(const Map& map, const Releasable& releasable);
 
-// Why something is waiting.
+// Why a release is called for.
 struct ReleaseCause {
   enum class Kind : uint8_t {
     unreleased,  // It has no tag.

@@ -1,3 +1,6 @@
+// For each root and each changed file, the change on every other root is applied in turn to this root's version: by
+// taking the new version if the two were the same, and otherwise by a three-way merge. What cannot be applied is left
+// out, with the reason.
 #include "engine/release/sibling_edits.h"
 
 #include "engine/release/drift.h"

@@ -1,4 +1,5 @@
-// What a tag releases.
+// What a tag releases: the packages whose `release.tag` it fits, on the line whose series has its version. The tags
+// that exist are given by the caller, since nothing here reads a repository.
 #pragma once
 
 #include <optional>

@@ -88,7 +88,7 @@ class PackageMerger {
     }
   }
 
-  // Its keys were meant for some package, which now lacks them.
+  // For an entry that fits no discovered package. Its keys were meant for one, which would now be planned without them.
   void note_missing_package(const Value& written) {
     const auto is_there = [&](const std::string& root) { return found_.package_at(root).has_value(); };
     const bool has_root = is_given(written["root"]);

@@ -1,5 +1,7 @@
-// Reads lists of globs, as people bring them from other tools. A text in a form that `Glob` lacks keeps its plain
-// meaning, since a file may have such a name, and also gains the globs that were evidently meant.
+// Reads lists of globs, as people bring them from other tools: `@(a|b)`, `{a, b}`, or several paths in one string. Read
+// as plain text these would match nothing, and work would be skipped in silence. So such a text keeps its plain
+// meaning, since a file may have that name, and also gains the globs that were evidently meant, with a warning. Where
+// no glob of ours means the same, `GlobReading` says whether to match too much or too little.
 #include <algorithm>
 
 #include "map/limits.h"

@@ -1,3 +1,4 @@
+// The two steps of loading, and the keys at the top of a map that have no file of their own.
 #include "map/load/load.h"
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// What the stages of `load_map` share. Private to this folder.
+// What the stages of `resolve_map` share. Private to this folder. Each stage adds its part to `Loader::map`. It reports
+// a mistake through `Loader::reader` and goes on without the value, so that one run lists all the mistakes.
 #pragma once
 
 #include <map>
@@ -54,7 +55,8 @@ struct Loader {
   size_t row_bytes = 0;
   size_t rows_file_bytes = 0;
 
-  // Counts work that can grow faster than the file, and stops at the limit.
+  // Counts work that can grow faster than the file, and throws past `limits::steps`. The weights that callers give are
+  // rough, and only bound the time of a hostile map.
   void spend(size_t steps, Place place);
 
   std::optional<LineId> line_named(std::string_view name, Place place);

@@ -1,4 +1,4 @@
-// Reads `matrices`, or makes one for each task name.
+// Reads `matrices` with their `split`, or makes one matrix for each task name.
 #include <algorithm>
 #include <set>
 

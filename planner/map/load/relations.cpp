@@ -1,4 +1,10 @@
-// Resolves the references in `inputs`, `needs`, `with` and `unless` into graphs.
+// Resolves the references in `inputs`, `needs`, `with` and `unless` into graphs, and puts the tasks in dependency
+// order.
+//
+// A reference such as `lib:build` is an edge from the task to what it names: a leaf. One such as `deps:build` is an
+// edge to a group node for each direct dependency. A group is made when first asked for, and filled later from a list,
+// with an edge to its own unit's leaf and to the groups of that unit's dependencies. Tasks share the groups, so the
+// graph grows in step with the map.
 #include <algorithm>
 #include <unordered_map>
 
@@ -18,7 +24,7 @@ struct Target {
   friend auto operator<=>(const Target&, const Target&) = default;
 };
 
-// A way from a unit to others, along `depends`.
+// What a word such as `deps` stands for: a walk from a unit to others, along `depends`.
 struct Walk {
   std::string_view word;
   bool to_dependents;
@@ -96,7 +102,7 @@ class RelationBuilder {
     bool valid = name < names_.size();
     if (!valid) loader_.reader.report_unknown(place, of_classes_ ? "class" : "task", pattern.name, names_);
     if (valid && of_classes_) loader_.class_is_input[ClassId{name}] = true;
-    // A package may have had one of the newer words as its name.
+    // Not every such word is reserved, and a package of that name wins.
     const auto* const walk = std::ranges::find(walks, pattern.who, &Walk::word);
     if (!reference.package && walk != walks.end()) {
       reference.walk = walk;

@@ -1,4 +1,5 @@
-// Reads the top-level `tasks`, each package's changes to them and `repo_tasks`, and makes the tasks of each unit.
+// Reads the top-level `tasks`, each package's changes to them and `repo_tasks`, and makes the tasks of each unit. Once
+// the rules are read, it adds the keys by which a task names files itself.
 #include <algorithm>
 #include <cstdlib>
 #include <set>
@@ -197,6 +198,8 @@ void read_tasks(Loader& loader) {
   add_tasks(loader, *map.repository, repo_tasks);
 }
 
+// Reads `paths`, `always`, `if_changed` and `if_unchanged`. Tasks that have a key from the same place in the map share
+// what is made of it.
 void read_task_paths(Loader& loader) {
   Map& map = loader.map;
   std::map<const Value*, std::optional<RuleId>> rules;

@@ -1,4 +1,4 @@
-// Explanations as JSON.
+// What `ciplan explain --json` prints. Unlike the text, it leaves nothing out of a list.
 #pragma once
 
 #include <string>

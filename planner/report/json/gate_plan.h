@@ -1,4 +1,4 @@
-// Reads back what the gate needs of a plan.
+// Reads back what the gate needs of a plan's JSON. Fields that earlier releases did not write may be absent.
 #pragma once
 
 #include <string_view>

@@ -1,4 +1,4 @@
-// A replay as JSON.
+// What `ciplan replay --json` prints. The replay must hold a commit.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// Explanations for a person.
+// What `ciplan explain` prints for a person. Long lists are shortened unless the screen is `in_full`.
 #pragma once
 
 #include <string>

@@ -1,3 +1,5 @@
+// Names and paths are never cut. On a narrow screen a reason first wraps in its column, and then goes below its row. If
+// even the names and the tasks do not fit side by side, each package gets a short list.
 #include "report/terminal/preview.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// A replay for a person.
+// What `ciplan replay` prints for a person. The replay must hold a commit.
 #pragma once
 
 #include <string>
