@@ -39,6 +39,7 @@ TEST_CASE("a crate without a path comes from the registry, unless it is patched"
   CHECK(cargo_app(by_version, patch) == "app(app): lib=build\n");
   CHECK(cargo_app(by_version, "[replace]\n'lib:1.0.0' = {path = 'lib'}") == "app(app): lib=build\n");
   CHECK(cargo_app(by_version, "", {{".cargo/config.toml", patch}}) == "app(app): lib=build\n");
+  CHECK(cargo_app(by_version, "", {{".cargo/config", patch}}) == "app(app): lib=build\n");
 }
 
 TEST_CASE("an excluded crate is passed over, unless a path leads to it or it is a workspace") {

@@ -12,7 +12,7 @@ Ecosystem cargo_ecosystem();
 Tools cargo_tools(const CommandContext& context);
 Commands cargo_commands(const CommandContext& context);
 
-// Cargo.toml, and the patches in any .cargo/config.toml that applies.
+// Cargo.toml, and the patches in any .cargo/config.toml, or the older .cargo/config, that applies.
 void read_cargo(const Tree& tree, Manifest& manifest);
 
 Lockfile read_cargo_lockfile(const SourceFile& file);

@@ -68,7 +68,7 @@ void read_crate_patches(const Document& document, std::string_view directory, Ma
   redirect(document["replace"]);
 }
 
-// The patches in one .cargo/config.toml, and in the files that it includes.
+// The patches in one of Cargo's settings files, and in the files that it includes.
 void read_cargo_settings(const Tree& tree, const std::string& first, Manifest& manifest) {
   std::vector<std::string> paths = {first};
   for (size_t next = 0; next < paths.size(); ++next) {
@@ -146,7 +146,7 @@ void read_cargo(const Tree& tree, Manifest& manifest) {
     for (const Value& target : document.list(document[kind])) add_crate_target(target["path"], Purpose::test, manifest);
   }
 
-  for (const std::string& path : find_all_above(tree, manifest.directory, {".cargo/config.toml"}))
+  for (const std::string& path : find_all_above(tree, manifest.directory, {".cargo/config", ".cargo/config.toml"}))
     read_cargo_settings(tree, path, manifest);
   read_crate_patches(document, manifest.directory, manifest);
 }
