@@ -1,9 +1,9 @@
-# The hooks of this repository, for pre-commit. ciplan must be on PATH.
+# The hooks of this repository, for pre-commit, which installs ciplan through pyproject.toml.
 - id: ciplan-check
   name: ciplan check
   description: Fails when the map lacks a dependency of the manifests, or has a root that does not exist.
   entry: ciplan check
-  language: system
+  language: python
   # A deleted or moved file can break the map too, and pre-commit does not pass those.
   always_run: true
   pass_filenames: false
