@@ -20,6 +20,8 @@ struct SetupJob : TempDir {
                 {"CIPLAN_ACTION_REPOSITORY", "owner/ciplan"},
                 {"GITHUB_OUTPUT", path("output")},
                 {"RUNNER_TEMP", path()},
+                {"RUNNER_OS", "Linux"},
+                {"RUNNER_ARCH", "X64"},
                 {"GITHUB_EVENT_NAME", "push"},
                 {"GITHUB_REF", "refs/heads/main"},
                 {"GITHUB_WORKFLOW_REF", "a/b/.github/workflows/ci.yml@refs/heads/main"},
@@ -38,6 +40,12 @@ struct SetupJob : TempDir {
   void program(const std::string& name, const std::string& text) const {
     write("bin/" + name, "#!/bin/sh\n" + text);
     std::filesystem::permissions(path("bin/" + name), std::filesystem::perms::owner_all);
+  }
+
+  // For a PATH that has only bin.
+  void link_programs(const std::string& names) const {
+    const char* link = "mkdir -p bin; for name in $0; do ln -s $(command -v $name) bin; done";
+    REQUIRE(run({"sh", "-ec", link, names}, {path()}).exit == 0);
   }
 };
 
@@ -106,17 +114,23 @@ TEST_CASE("action: an installed ciplan is used, with a warning if it has another
 // A copy of the action at version 3.4.5, and its release, laid out as `make dist` and the release workflow do.
 struct ReleasedAction : SetupJob {
   const std::string release = "github/owner/ciplan/releases/download/v3.4.5/";
-  const std::string archive = concat(release, "ciplan-3.4.5-linux-", trim(run({"uname", "-m"}).out), ".tar.gz");
+  const std::string archive = release + "ciplan-3.4.5-linux-x86_64.tar.gz";
 
   ReleasedAction() {
     write("action/CMakeLists.txt", "project(ciplan VERSION 3.4.5 LANGUAGES CXX)\n");
     write("action/planner/github/event.cpp", "");
     std::filesystem::copy(action_script(""), path("action/planner/github/action"));
     write(release + "source-digest.txt", run({path("action/planner/github/action/source-digest.sh")}).out);
-    program("ciplan", "echo released");
-    const char* pack = R"(name=$(basename "$0" .tar.gz); mkdir $name; mv bin $name; tar -czf "$0" $name
-                          cd "${0%/*}"; sha256sum $name.tar.gz >$name.tar.gz.sha256)";
-    REQUIRE(run({"sh", "-ec", pack, archive}, {path()}).exit == 0);
+    for (const char* target : {"linux-x86_64", "linux-aarch64", "macos-aarch64"}) publish(target, "ciplan");
+    publish("windows-x86_64", "ciplan.exe");
+  }
+
+  // The binary prints its target.
+  void publish(const std::string& target, const std::string& binary) const {
+    program(binary, "echo " + target);
+    const char* pack = R"(mkdir $1; mv bin $1; tar -czf "$0$1.tar.gz" $1
+                          cd "$0"; sha256sum $1.tar.gz >$1.tar.gz.sha256)";
+    REQUIRE(run({"sh", "-ec", pack, release, "ciplan-3.4.5-" + target}, {path()}).exit == 0);
   }
 
   Variables find_ciplan(Variables env = {}) {
@@ -139,7 +153,7 @@ TEST_CASE("action: the released binary is taken only if it was built from the ac
       job.write(concat("action/", file), "new");
     Variables outputs = job.find_ciplan();
     CHECK(!outputs.contains("binary-key"));
-    CHECK(run({outputs["ciplan"]}).out == "released\n");
+    CHECK(run({outputs["ciplan"]}).out == "linux-x86_64\n");
     CHECK(job.outcome.out == "Using the released ciplan 3.4.5\n");
     CHECK(job.outcome.err.empty());
   }
@@ -154,7 +168,10 @@ TEST_CASE("action: the released binary is taken only if it was built from the ac
     job.remove("github");
     job.check_builds("the release v3.4.5 of owner/ciplan cannot be read (curl: ");
   }
-  SUBCASE("none for this processor") {
+  SUBCASE("a processor that has no releases") {
+    job.check_builds("releases have no binary for Linux on ARM", {{"RUNNER_ARCH", "ARM"}});
+  }
+  SUBCASE("no archive") {
     job.remove(job.archive);
     job.check_builds(".tar.gz cannot be had from the release v3.4.5");
   }
@@ -169,6 +186,77 @@ TEST_CASE("action: the released binary is taken only if it was built from the ac
     CHECK(job.outcome.exit == 2);
     CHECK(mentions(job.outcome.err, "does not match its SHA-256 sum"));
   }
+}
+
+TEST_CASE("action: each runner takes its own system's binary, and finds the same source digest") {
+  ReleasedAction job;
+  SUBCASE("Linux on Arm") {
+    CHECK(run({job.find_ciplan({{"RUNNER_ARCH", "ARM64"}})["ciplan"]}).out == "linux-aarch64\n");
+  }
+  SUBCASE("macOS, which may have shasum alone") {
+    job.link_programs("bash curl cut dirname find gzip mkdir rm sed shasum sort tar tr xargs");
+    Variables outputs = job.find_ciplan({{"RUNNER_OS", "macOS"}, {"RUNNER_ARCH", "ARM64"}, {"PATH", job.path("bin")}});
+    REQUIRE_MESSAGE(job.outcome.exit == 0, job.outcome.err);
+    CHECK(run({outputs["ciplan"]}).out == "macos-aarch64\n");
+    CHECK(outputs["own-prefix"] == job.prepare()["own-prefix"]);
+  }
+  SUBCASE("Windows, where a folder named D: stands for the drive") {
+    job.program("cygpath", R"(printf '%s\n' "$4" | tr '\\' /)");
+    job.program("sha256sum", R"(exec /usr/bin/sha256sum --binary "$@")");
+    job.symlink("D:/a/action", job.path("action"));
+    Variables windows = {
+        {"RUNNER_OS", "Windows"}, {"RUNNER_TEMP", R"(D:\a\_temp)"}, {"GITHUB_ACTION_PATH", R"(D:\a\action)"}};
+    Variables outputs = job.find_ciplan(windows);
+    REQUIRE_MESSAGE(job.outcome.exit == 0, job.outcome.err);
+    CHECK(outputs["directory"] == "D:/a/_temp/ciplan/plan");
+    CHECK(outputs["ciplan"].starts_with("D:/a/_temp/"));
+    CHECK(outputs["ciplan"].ends_with("/bin/ciplan.exe"));
+    CHECK(run({job.path(outputs["ciplan"])}).out == "windows-x86_64\n");
+
+    job.program("own.exe", R"(printf 'ciplan 3.4.5\r\n')");
+    job.symlink("D:/tools", job.path("bin"));
+    windows["CIPLAN_GIVEN"] = R"(D:\tools\own.exe)";
+    CHECK(job.find_ciplan(windows)["ciplan"].ends_with("D:/tools/own.exe"));
+    CHECK(job.outcome.err == "");
+  }
+}
+
+TEST_CASE("action: off Linux, nothing is built in place of a release") {
+  ReleasedAction job;
+  const auto refusal = [&](const std::string& processor) {
+    CHECK(!job.find_ciplan({{"RUNNER_OS", "macOS"}, {"RUNNER_ARCH", processor}}).contains("binary-key"));
+    CHECK(job.outcome.exit == 2);
+    return job.outcome.err;
+  };
+  CHECK(
+      refusal("X64") ==
+      "::error title=ciplan::there is no released ciplan to use: releases have no binary for macOS on X64; the action "
+      "builds it only on Debian and Ubuntu, so use the action at a release's tag, or install ciplan and set the input "
+      "'ciplan'\n");
+  job.write("action/planner/github/event.cpp", "edited");
+  CHECK(mentions(refusal("ARM64"), "no released ciplan to use: this source differs from that of the release v3.4.5"));
+}
+
+TEST_CASE("action: a trace installs strace on Linux alone, and elsewhere is left to ciplan") {
+  SetupJob job;
+  job.program("ciplan", R"(echo "$@")");
+  job.program("install", R"(echo "installing $1")");
+  job.symlink(".ci", "bin");
+  job.link_programs("bash dirname");
+  const auto printed_on = [&](const std::string& system) {
+    job.script("run.sh", {{"RUNNER_OS", system},
+                          {"PATH", job.path("bin")},
+                          {"GITHUB_ACTION_PATH", job.path()},
+                          {"CIPLAN", "ciplan"},
+                          {"CIPLAN_DIRECTORY", "d"},
+                          {"CIPLAN_CONFIG", "map.yml\r\n"},
+                          {"CIPLAN_TRACE", "true"}});
+    return job.outcome.out;
+  };
+  const std::string command = "run --job=d/job.json --repo=. --config=map.yml --trace --long\n";
+  CHECK(printed_on("Linux") == "installing trace\n" + command);
+  CHECK(printed_on("macOS") == command);
+  CHECK(printed_on("Windows") == command);
 }
 
 TEST_CASE("action: ciplan is built once") {

@@ -6,10 +6,11 @@ set -euo pipefail
 # shellcheck source=api.sh
 . "$(dirname "$0")/api.sh"
 
+keep_arguments_literal
 repo=${CIPLAN_REPO:-.}
 # By its id, since ciplan cannot read the names in a reftable.
-head=$(git -c safe.directory="$(realpath -- "$repo")" -C "$repo" rev-parse --verify --quiet --end-of-options \
-  "${CIPLAN_HEAD:-HEAD}^{commit}") || fail "'${CIPLAN_HEAD:-HEAD}' is no commit in '$repo'; check it out first"
+head=$(git_in "$repo" rev-parse --verify --quiet --end-of-options "${CIPLAN_HEAD:-HEAD}^{commit}") ||
+  fail "'${CIPLAN_HEAD:-HEAD}' is no commit in '$repo'; check it out first"
 arguments=(--repo="$repo" --head="$head")
 add_each --config "${CIPLAN_CONFIG:-}"
 add_each --set "${CIPLAN_SET:-}"

@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Shared by the action's scripts. Inputs reach them as CIPLAN_* variables, never as script text.
 
+# shellcheck source=system.sh
+. "$(dirname "$0")/system.sh"
+
 # Prints text so that the runner finds no workflow command in it.
 as_text() {
   printf '%s' "$1" | LC_ALL=C tr '[:cntrl:]' ' ' | LC_ALL=C sed -e 's/%/%25/g' -e 's/##\[/\\x23#[/g'
@@ -24,12 +27,15 @@ is_on() {
   esac
 }
 
+# git_in CHECKOUT ARGUMENT... In a container, the checkout belongs to another user.
+git_in() { git -c safe.directory="$(native_path "$(realpath -- "$1")")" -C "$@"; }
+
 arguments=()
 
-# add_each OPTION TEXT gives the option once for each line that is not blank.
+# add_each OPTION TEXT gives the option once for each line that is not blank. On Windows, lines may end in CRLF.
 add_each() {
   local line
   while read -r line; do
     if [ -n "$line" ]; then arguments+=("$1=$line"); fi
-  done <<<"$2"
+  done <<<"${2//$'\r'/}"
 }

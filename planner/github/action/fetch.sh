@@ -2,21 +2,20 @@
 # Fetches what `ciplan plan --lacking` asks for, from origin, into the clone at $CIPLAN_REPO.
 
 deepen_by=32
+git_options=(-c http.lowSpeedLimit=1 -c http.lowSpeedTime=120 -c maintenance.auto=false -c gc.auto=0)
 
 # Git reads the token from its environment, through a helper that answers only for this GitHub server. The empty
 # values set aside the checkout's own header, and other helpers, which might store the token.
-credentials=()
 if [ -n "${CIPLAN_TOKEN:-}" ]; then
   # shellcheck disable=SC2016 # Expanded here, the token would be on a command line.
-  credentials=(-c "http.$GITHUB_SERVER_URL/.extraheader=" -c "credential.$GITHUB_SERVER_URL.helper="
+  git_options+=(-c "http.$GITHUB_SERVER_URL/.extraheader=" -c "credential.$GITHUB_SERVER_URL.helper="
     -c "credential.$GITHUB_SERVER_URL.helper="'!printf "username=x-access-token\npassword=%s\n" "$CIPLAN_TOKEN" #')
 fi
 
 # Never asks for a password, and gives up on a stalled connection.
 quiet_git() {
   GIT_TERMINAL_PROMPT=0 GIT_ASKPASS='' SSH_ASKPASS_REQUIRE=never GCM_INTERACTIVE=never \
-    git -c safe.directory="$(realpath -- "$CIPLAN_REPO")" -c http.lowSpeedLimit=1 -c http.lowSpeedTime=120 \
-    -c maintenance.auto=false -c gc.auto=0 "${credentials[@]}" -C "$CIPLAN_REPO" "$@"
+    git_in "$CIPLAN_REPO" "${git_options[@]}" "$@"
 }
 
 fetch() { quiet_git fetch --quiet --no-tags --no-recurse-submodules "$@"; }

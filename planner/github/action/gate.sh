@@ -20,7 +20,7 @@ if [ ! -e "$CIPLAN_DIRECTORY/plan.json" ] && [ "${GITHUB_RUN_ATTEMPT:-1}" != 1 ]
   annotate error "the plan's artifact may have expired; choose 'Re-run all jobs', or raise the input 'retention-days'"
 fi
 
-receipts_sum() { if [ -e "$receipts" ]; then sha256sum <"$receipts"; fi; }
+receipts_sum() { if [ -e "$receipts" ]; then sha256 <"$receipts"; fi; }
 
 restored=$(receipts_sum)
 status=0

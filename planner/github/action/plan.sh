@@ -8,6 +8,7 @@ set -euo pipefail
 # shellcheck source=fetch.sh
 . "$(dirname "$0")/fetch.sh"
 
+keep_arguments_literal
 CIPLAN_REPO=${CIPLAN_REPO:-.}
 lacking=$CIPLAN_DIRECTORY/lacking
 tags=$CIPLAN_DIRECTORY/tags

@@ -6,7 +6,7 @@ set -euo pipefail
 # shellcheck source=download.sh
 . "$(dirname "$0")/download.sh"
 
-digest() { sha256sum | cut -c 1-24; }
+digest() { sha256 | cut -c 1-24; }
 
 # A build uses the system's C library.
 system() {
@@ -19,34 +19,37 @@ receipts_prefix() {
   printf 'ciplan-receipts-%s-%s-' "$CIPLAN_NAME" "$(printf '%s\n' "$workflow" "$1" | digest)"
 }
 
-[ "$(uname -s)" = Linux ] || fail "the action needs a Linux runner; the jobs that it plans can run anywhere"
 [[ $CIPLAN_NAME =~ ^[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}$ ]] ||
   fail "the input 'name' must be up to 100 letters, digits, '_', '.' and '-', not '$CIPLAN_NAME'"
 
-directory=$RUNNER_TEMP/ciplan/$CIPLAN_NAME
+action=$(native_path "$GITHUB_ACTION_PATH")
+temp=$(native_path "$RUNNER_TEMP")
+directory=$temp/ciplan/$CIPLAN_NAME
 rm -rf "$directory"
 mkdir -p "$directory"
 output directory "$directory"
 
-version=$(sed -nE 's/^project\(ciplan VERSION ([0-9.]+).*/\1/p' "$GITHUB_ACTION_PATH/CMakeLists.txt")
-if ciplan=$(command -v -- "${CIPLAN_GIVEN:-ciplan}") && [ -f "$ciplan" ] && [ -x "$ciplan" ]; then
-  ciplan=$(realpath -s -- "$ciplan")
-  found=$("$ciplan" --version 2>&1 | head -c 200) || true
+version=$(sed -nE 's/^project\(ciplan VERSION ([0-9.]+).*/\1/p' "$action/CMakeLists.txt")
+wanted=${CIPLAN_GIVEN:-ciplan}
+if is_windows; then wanted=${wanted//\\//}; fi
+if ciplan=$(command -v -- "$wanted") && [ -f "$ciplan" ] && [ -x "$ciplan" ]; then
+  ciplan=$(native_path "$ciplan")
+  found=$("$ciplan" --version 2>&1 | head -c 200 | tr -d '\r') || true
   printf 'Using the installed %s\n' "$(as_text "$ciplan")"
   [ "$found" = "ciplan $version" ] ||
     annotate warning "the action is version $version, but uses $ciplan, whose version is '$found'; make them the same"
 elif [ -n "${CIPLAN_GIVEN:-}" ]; then
   fail "the input 'ciplan' names no program: '$CIPLAN_GIVEN'"
 else
-  source_digest=$("$GITHUB_ACTION_PATH/planner/github/action/source-digest.sh")
-  if download_release "$version" "$source_digest" "$RUNNER_TEMP/ciplan-$source_digest"; then
-    ciplan=$RUNNER_TEMP/ciplan-$source_digest/bin/ciplan
+  source_digest=$("$action/planner/github/action/source-digest.sh")
+  if download_release "$version" "$source_digest" "$temp/ciplan-$source_digest"; then
+    ciplan=$temp/ciplan-$source_digest/$released_binary
     echo "Using the released ciplan $version"
   else
     key=ciplan-binary-$({ echo "$source_digest" && system; } | digest)
-    ciplan=$RUNNER_TEMP/$key/ciplan
+    ciplan=$temp/$key/ciplan
     output binary-key "$key"
-    output binary-directory "$RUNNER_TEMP/$key"
+    output binary-directory "$temp/$key"
   fi
 fi
 output ciplan "$ciplan"
