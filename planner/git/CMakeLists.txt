@@ -9,6 +9,7 @@ ciplan_folder(git
     history/diff.cpp
     history/first_parents.cpp
     history/history.cpp
+    history/line_diff.cpp
     history/merge_base.cpp
     history/patch.cpp
     history/revision.cpp

@@ -1,8 +1,12 @@
 #include "git/history/patch.h"
 
-#include <algorithm>
+#include <zlib.h>
 
-#include "git/objects/handles.h"
+#include <algorithm>
+#include <array>
+
+#include "git/history/line_diff.h"
+#include "git/objects/objects.h"
 #include "support/text.h"
 
 namespace ciplan::git {
@@ -31,25 +35,37 @@ std::string patch_name(std::string_view side, std::string_view path) {
   return is_plain ? name : concat('"', name, '"');
 }
 
-// What follows the header in libgit2's patch: hunks of text, or a binary patch.
-std::string patch_body(std::string_view before, std::string_view after, bool is_binary) {
-  git_diff_options options = {};
-  git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
-  options.flags = is_binary ? GIT_DIFF_FORCE_BINARY | GIT_DIFF_SHOW_BINARY : GIT_DIFF_FORCE_TEXT;
-  Owned<git_patch, git_patch_free> patch;
-  check(git_patch_from_buffers(Out(patch), before.data(), before.size(), "file", after.data(), after.size(), "file",
-                               &options),
-        "compare two files");
-  git_buf buffer = {};
-  const Owned<git_buf, git_buf_dispose> owner(&buffer);
-  check(git_patch_to_buf(&buffer, patch.get()), "write a patch");
-  const std::string_view text(buffer.ptr, buffer.size);
-  const size_t start = text.find(is_binary ? "\nGIT binary patch\n" : "\n@@ ");
-  if (start == std::string_view::npos) throw Error(Exit::environment, "libgit2 wrote no patch for a changed file");
-  return std::string(text.substr(start + 1));
+// Four bytes, filled up with zeros, give five digits.
+std::string base85(std::string_view bytes) {
+  constexpr std::string_view digits =
+      "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
+  std::string text;
+  for (size_t start = 0; start < bytes.size(); start += 4) {
+    uint32_t number = 0;
+    for (size_t at = start; at < start + 4; ++at)
+      number = (number << 8U) | (at < bytes.size() ? static_cast<uint8_t>(bytes[at]) : 0U);
+    for (uint32_t unit = 85 * 85 * 85 * 85; unit > 0; unit /= 85) text += digits[number / unit % 85];
+  }
+  return text;
 }
 
-// libgit2's header will not do: buffers have no modes, and it leaves a name's final space unquoted.
+// One side of a binary patch: the whole content, compressed, in lines that each start with a letter for their length.
+std::string binary_hunk(std::string_view content) {
+  constexpr std::string_view lengths = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+  uLong size = compressBound(static_cast<uLong>(content.size()));
+  std::string compressed(size, '\0');
+  if (compress(reinterpret_cast<Bytef*>(compressed.data()), &size, reinterpret_cast<const Bytef*>(content.data()),
+               static_cast<uLong>(content.size())) != Z_OK)
+    throw std::bad_alloc();
+  compressed.resize(size);
+  std::string text = concat("literal ", content.size(), '\n');
+  for (size_t at = 0; at < compressed.size(); at += lengths.size()) {
+    const std::string_view line = std::string_view(compressed).substr(at, lengths.size());
+    text += concat(lengths[line.size() - 1], base85(line), '\n');
+  }
+  return text + '\n';
+}
+
 std::string patch_header(const FileEdit& edit) {
   const auto& [path, before, after] = edit;
   std::string header = concat("diff --git ", patch_name("a/", path), ' ', patch_name("b/", path), '\n');
@@ -66,28 +82,16 @@ std::string patch_header(const FileEdit& edit) {
                 keeps_mode ? ' ' + mode_digits(*after) : "", '\n');
 }
 
-git_merge_file_input merge_input(std::string_view content) {
-  git_merge_file_input input = {};
-  git_merge_file_input_init(&input, GIT_MERGE_FILE_INPUT_VERSION);
-  input.ptr = content.data();
-  input.size = content.size();
-  return input;
-}
-
 }  // namespace
 
 std::optional<ObjectId> PatchMaker::merge(const ObjectId& ancestor, const ObjectId& ours, const ObjectId& theirs) {
   const std::array contents = {content(ancestor), content(ours), content(theirs)};
   if (std::ranges::any_of(contents, is_binary_content)) return std::nullopt;
-  const std::array inputs = {merge_input(contents[0]), merge_input(contents[1]), merge_input(contents[2])};
-  git_merge_file_result result = {};
-  const Owned<git_merge_file_result, git_merge_file_result_free> owner(&result);
-  check(git_merge_file(&result, &inputs.at(0), &inputs.at(1), &inputs.at(2), nullptr), "merge two files");
-  if (result.automergeable == 0) return std::nullopt;
-  std::string merged(result.ptr, result.ptr + result.len);
-  git_oid oid = {};
-  check(git_odb_hash(&oid, merged.data(), merged.size(), GIT_OBJECT_BLOB), "hash a merged file");
-  return merged_.try_emplace(from_oid(oid), std::move(merged)).first->first;
+  std::optional<std::string> merged = merge_lines(contents[0], contents[1], contents[2]);
+  if (!merged) return std::nullopt;
+  const ObjectId id = sha1({concat("blob ", merged->size(), '\0'), *merged});
+  merged_.try_emplace(id, std::move(*merged));
+  return id;
 }
 
 std::string PatchMaker::patch(const std::vector<FileEdit>& edits) const {
@@ -116,9 +120,10 @@ std::string PatchMaker::file_patch(const FileEdit& edit) const {
   const std::string before = edit.before ? content(edit.before->id) : "";
   const std::string after = edit.after ? content(edit.after->id) : "";
   if (before == after) return header;  // An empty file comes or goes.
-  if (is_binary_content(before) || is_binary_content(after)) return header + patch_body(before, after, true);
+  if (is_binary_content(before) || is_binary_content(after))
+    return concat(header, "GIT binary patch\n", binary_hunk(after), binary_hunk(before));
   return concat(header, "--- ", edit.before ? patch_name("a/", edit.path) : "/dev/null", "\n+++ ",
-                edit.after ? patch_name("b/", edit.path) : "/dev/null", '\n', patch_body(before, after, false));
+                edit.after ? patch_name("b/", edit.path) : "/dev/null", '\n', unified_hunks(before, after));
 }
 
 }  // namespace ciplan::git
