@@ -19,7 +19,8 @@ namespace {
 using ecosystems::Script;
 using ecosystems::TextKind;
 
-bool is_plain_file(const ListedFile& file) { return file.mode == FileMode::file || file.mode == FileMode::executable; }
+// A link is read as the file that it leads to.
+bool may_hold_text(const ListedFile& file) { return file.mode != FileMode::submodule; }
 
 bool matches_any(const std::vector<std::string>& globs, std::string_view path) {
   static const auto compiled = [] {
@@ -47,7 +48,7 @@ std::optional<std::string_view> foreign_folder(const ProjectIndex& index, std::s
 void add_searched_file(const std::vector<Project>& projects, const std::vector<size_t>& owners, const ListedFile& file,
                        std::vector<SearchedFile>& searched) {
   const TextKind kind = ecosystems::text_kind_of(file.path);
-  if (kind == TextKind::none || !is_plain_file(file)) return;
+  if (kind == TextKind::none || !may_hold_text(file)) return;
   const auto of_language = std::ranges::find_if(owners, [&](size_t owner) {
     const Ecosystem& ecosystem = *projects[owner].manifest.ecosystem;
     return ecosystem.searches != nullptr && ecosystem.searches(file.path);
@@ -169,7 +170,7 @@ class SourceReader {
     const Requirement& requirement = use.requirement;
     if (requirement.form == Requirement::Form::package || !use.glob.empty()) return;
     const ListedFile* file = tree_.find(*requirement.path);
-    if (file == nullptr || !is_plain_file(*file) || is_searched_anyway(project, requirement)) return;
+    if (file == nullptr || !may_hold_text(*file) || is_searched_anyway(project, requirement)) return;
     if (ecosystems::text_kind_of(file->path) != TextKind::code && !file_name(file->path).starts_with("tsconfig"))
       return;
     const size_t installer = projects_[project].installer;
