@@ -8,9 +8,9 @@ CMAKE_FLAGS ?=
 configure = cmake -S . -B $(1) -G Ninja --log-level=WARNING -DCMAKE_UNITY_BUILD=ON $(2) $(CMAKE_FLAGS) >/dev/null
 compile = cmake --build $(1) --parallel $(JOBS) --target $(2)
 run_tests = ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --no-tests=error
-optimised = -DCMAKE_BUILD_TYPE=Release -DCIPLAN_STATIC=AUTO
+optimised = -DCMAKE_BUILD_TYPE=Release -DCIPLAN_STATIC=ON
 
-.PHONY: build demo test quick sanitize lint format bench fuzz dist install clean
+.PHONY: build demo test quick sanitize lint format bench fuzz dist sources install clean
 .NOTPARALLEL:
 
 build:
@@ -66,16 +66,17 @@ fuzz:
 	@$(call compile,$(BUILD)-fuzz,fuzzers)
 	@tests/fuzz/run $(BUILD)-fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
+# TARGET is linux-x86_64, linux-aarch64, windows-x86_64 or macos-aarch64. By default it is this system.
 dist:
-	@.ci/install build dist
-	@$(call configure,$(BUILD),$(optimised) -DCIPLAN_STATIC=ON -DCIPLAN_TESTS=OFF)
-	@$(call compile,$(BUILD),all)
-	@cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)/packages
-	@mkdir -p dist && cp $(BUILD)/packages/ciplan[-_]* dist/
+	@CMAKE_FLAGS='$(CMAKE_FLAGS)' planner/packaging/dist.sh $(BUILD) $(JOBS) $(TARGET)
+
+sources:
+	@.ci/install build test dist
+	@planner/packaging/fetch-sources.sh $(BUILD)-sources
 
 install: build
 	@$(call compile,$(BUILD),all)
 	@cmake --install $(BUILD) --prefix $(PREFIX) --strip
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-quick $(BUILD)-sanitize $(BUILD)-lint $(BUILD)-fuzz $(BUILD)-bench $(BUILD)-tools $(BUILD)-managers dist
+	rm -rf dist $(BUILD) $(addprefix $(BUILD)-,quick sanitize lint fuzz bench tools managers dist sources zig)

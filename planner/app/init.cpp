@@ -104,7 +104,7 @@ std::string describe_packages(const discover::Discovered& found) {
 std::string schema_reference(const NewFile& map, const NewFile& schema) {
   std::error_code failed;
   const std::filesystem::path beside_map = std::filesystem::absolute(map.path, failed).parent_path();
-  const std::string path = std::filesystem::proximate(schema.path, beside_map, failed).string();
+  const std::string path = std::filesystem::proximate(schema.path, beside_map, failed).generic_string();
   return path.starts_with("../") ? path : "./" + path;
 }
 
@@ -118,7 +118,7 @@ NewFile place_map(const Checkout& checkout, const InitRequest& request) {
   const std::optional<std::string>& config = checkout.location().map_file;
   NewFile map = config ? NewFile{*config, *config, ""} : at_top(checkout, usual.front());
   std::error_code failed;
-  const std::string from_top = std::filesystem::proximate(map.path, checkout.top(), failed).string();
+  const std::string from_top = std::filesystem::proximate(map.path, checkout.top(), failed).generic_string();
   const bool is_usual = std::ranges::count(usual, from_top) != 0;
   if (request.workflow && !is_usual && !request.dry_run) {
     throw Error(Exit::bad_input, concat("the workflow would not find a map at ", in_quotes(map.name)),

@@ -118,13 +118,13 @@ PreparedRun prepare_run(const Location& location, const RunRequest& request) {
   if (checkout.top().empty())
     throw Error(Exit::bad_input, "this repository is bare, so nothing can run in it",
                 "run in a clone with a work tree");
-  PreparedRun prepared = {read_local_map(checkout), std::filesystem::canonical(checkout.top()).string(),
+  PreparedRun prepared = {read_local_map(checkout), std::filesystem::canonical(checkout.top()).generic_string(),
                           checkout.files(std::nullopt)};
   const Map& map = prepared.map;
   if (!request.command.empty()) {
     prepared.schedule = schedule_of_command(map, request);
     const std::filesystem::path here = std::filesystem::current_path().lexically_relative(prepared.top);
-    if (!location.directory && here != ".") prepared.schedule.steps[0].command.directory = here.string();
+    if (!location.directory && here != ".") prepared.schedule.steps[0].command.directory = here.generic_string();
     return prepared;
   }
   WantedTasks wanted;

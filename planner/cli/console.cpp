@@ -9,14 +9,6 @@
 #include "support/text.h"
 
 namespace ciplan::cli {
-namespace {
-
-std::optional<uint32_t> sudo_user() {
-  const std::string text = environment("SUDO_UID").value_or("");
-  return is_digits(text) && text.size() <= 9 ? std::optional(static_cast<uint32_t>(std::stoul(text))) : std::nullopt;
-}
-
-}  // namespace
 
 void print(std::string_view text) { write_stream(STDOUT_FILENO, "standard output", text); }
 
@@ -47,7 +39,7 @@ std::optional<std::string> environment(const char* name) {
 bool is_in_ci() { return lowercase(environment("CI").value_or("false")) != "false"; }
 
 app::Location location_from_environment() {
-  return {.git_directory = environment("GIT_DIR"), .trust = {.sudo_user = sudo_user()}};
+  return {.git_directory = environment("GIT_DIR"), .trust = {.sudo_user = environment("SUDO_UID")}};
 }
 
 app::Location trusting_runner(app::Location location) {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <csignal>
 
 #include "app/run.h"
 #include "cli/commands.h"
@@ -8,6 +7,7 @@
 #include "cli/terminal.h"
 #include "github/annotations.h"
 #include "report/terminal/run_text.h"
+#include "system/process.h"
 
 namespace ciplan::cli {
 namespace {
@@ -88,7 +88,7 @@ Exit run_tasks(const app::Location& location, const RunArguments& given) {
   const run::Results results =
       run::run_schedule(schedule, prepared.top, step_printer(schedule, screen), judge ? &*judge : nullptr);
   print(results_text(schedule, results, screen));
-  if (results.signal != 0) std::raise(results.signal);
+  if (results.signal != 0) system::exit_by_signal(results.signal);
   if (!results.passed() && !request.wants_installs() && std::ranges::any_of(schedule.steps, &run::Step::is_tools_own))
     print_stderr("Nothing was installed first. If a command lacked something, add --install.\n");
   const bool has_findings = judge && !judge->findings().empty();

@@ -1,6 +1,5 @@
 #include "cli/terminal.h"
 
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,19 +7,19 @@
 
 #include "cli/console.h"
 #include "support/text.h"
+#include "system/system.h"
 
 namespace ciplan::cli {
 namespace {
 
 constexpr size_t narrowest_screen = 40;
 
-bool obeys_escapes(int descriptor) { return isatty(descriptor) == 1 && environment("TERM") != "dumb"; }
+bool obeys_escapes(int descriptor) { return system::is_terminal(descriptor) && environment("TERM") != "dumb"; }
 
 size_t columns_of(int descriptor) {
   const std::string asked = environment("COLUMNS").value_or("");
   if (is_digits(asked) && asked.size() <= 4 && std::stoul(asked) > 0) return std::stoul(asked);
-  winsize size = {};
-  return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : Screen().width;
+  return system::terminal_columns(descriptor).value_or(Screen().width);
 }
 
 Screen screen_of(int descriptor) {
@@ -37,7 +36,7 @@ Screen output_screen(bool in_full) {
 
 void warn_person(const std::vector<Problem>& warnings) {
   for (const Problem& warning : warnings) {
-    if (isatty(STDERR_FILENO) != 1 || !warning.file.empty()) {
+    if (!system::is_terminal(STDERR_FILENO) || !warning.file.empty()) {
       warn(warning);
       continue;
     }

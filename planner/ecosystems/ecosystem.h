@@ -100,6 +100,8 @@ struct Ecosystem {
   Commands (*workspace_commands)(const CommandContext& context) = nullptr;
   // A glob for the processes that are the package manager: their first three words, each without its folders.
   std::string_view manager_processes = {};
+  // Where the manager starts tests with the same program as itself: a glob for the whole command line of those.
+  std::string_view test_processes = {};
   Names variables_when_traced = {};  // NAME=VALUE.
 };
 

@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 ciplan_folder(git
   USES support
-  LIBRARIES library::libgit2 library::nettle library::zlib Threads::Threads
+  LIBRARIES library::libgit2 library::zlib Threads::Threads
   SOURCES
     config.cpp
     history/default_branch.cpp
@@ -17,6 +17,7 @@ ciplan_folder(git
     links/link_graph.cpp
     links/link_source.cpp
     links/linked_files.cpp
+    links/links_as_files.cpp
     links/path_resolver.cpp
     links/symlinks.cpp
     objects/budget.cpp

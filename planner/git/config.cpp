@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "support/files.h"
 #include "support/text.h"
 
 namespace ciplan::git {
@@ -98,7 +99,7 @@ void choose_config_files(git_config* config, const git_repository* repository) {
   }
 }
 
-OwnedFile add_overrides(git_config* config, const git_repository* repository, const std::string& worktree_file) {
+void add_overrides(git_config* config, const git_repository* repository, const std::string& worktree_file) {
   std::vector<ConfigSetting> settings;
   add_counted_settings(settings);
   add_parameters(settings);
@@ -106,15 +107,13 @@ OwnedFile add_overrides(git_config* config, const git_repository* repository, co
   for (const ConfigSetting& setting : settings) text += config_lines(setting);
   if (text.empty()) {
     if (!worktree_file.empty()) use_config_file(config, repository, GIT_CONFIG_LEVEL_APP, worktree_file);
-    return nullptr;
+    return;
   }
   // libgit2 before 1.8 takes settings only from files, and has one level above the repository's.
   if (!worktree_file.empty()) text.insert(0, config_lines({"include.path", worktree_file}));
-  OwnedFile file(std::tmpfile());
-  if (!file || std::fputs(text.c_str(), file.get()) < 0 || std::fseek(file.get(), 0, SEEK_SET) != 0)
-    throw Error(Exit::environment, "cannot write a temporary file for the git settings of the environment");
-  use_config_file(config, repository, GIT_CONFIG_LEVEL_APP, concat("/dev/fd/", fileno(file.get())));
-  return file;
+  const TemporaryFolder folder;  // libgit2 keeps what it has read from a file that is gone.
+  write_file(folder.path() + "/config", text);
+  use_config_file(config, repository, GIT_CONFIG_LEVEL_APP, folder.path() + "/config");
 }
 
 }  // namespace ciplan::git

@@ -15,8 +15,6 @@ std::optional<std::string> git_variable(const std::string& name);
 void choose_config_files(git_config* config, const git_repository* repository);
 
 // Adds what overrides the repository's own file: `worktree_file` unless it is empty, then the environment's settings.
-// The result must be kept for as long as `config` is read.
-[[nodiscard]] OwnedFile add_overrides(git_config* config, const git_repository* repository,
-                                      const std::string& worktree_file);
+void add_overrides(git_config* config, const git_repository* repository, const std::string& worktree_file);
 
 }  // namespace ciplan::git

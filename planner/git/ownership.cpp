@@ -1,14 +1,12 @@
 #include "git/ownership.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
 
 #include "git/config.h"
 #include "support/text.h"
+#include "system/system.h"
 
 namespace ciplan::git {
 namespace {
@@ -18,10 +16,10 @@ std::string real_directory(const std::string& value) {
   git_buf expanded = {};
   const std::string path = git_config_parse_path(&expanded, value.c_str()) == 0 ? expanded.ptr : "";
   git_buf_dispose(&expanded);
-  if (!path.starts_with('/')) return "";
+  if (!std::filesystem::path(path).is_absolute()) return "";
   std::error_code failure;
   const std::filesystem::path real = std::filesystem::weakly_canonical(path, failure);
-  return ((failure ? std::filesystem::path(path) : real) / "").string();
+  return ((failure ? std::filesystem::path(path) : real) / "").generic_string();
 }
 
 // The repository's own config is left out: its owner could write anything there.
@@ -30,7 +28,7 @@ std::vector<std::string> configured_safe_directories() {
   OwnedConfig all;
   check(git_config_open_default(Out(all)), "read git's configuration");
   choose_config_files(all.get(), nullptr);
-  const OwnedFile overrides = add_overrides(all.get(), nullptr, "");
+  add_overrides(all.get(), nullptr, "");
   for (const git_config_level_t level :
        {GIT_CONFIG_LEVEL_SYSTEM, GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL, GIT_CONFIG_LEVEL_APP}) {
     OwnedConfig config;
@@ -45,24 +43,23 @@ std::vector<std::string> configured_safe_directories() {
   return values;
 }
 
-std::optional<uid_t> foreign_owner(const std::string& path, const Trust& trust) {
-  struct stat status = {};
-  if (lstat(path.c_str(), &status) != 0 || counts_as_own(status.st_uid, trust)) return std::nullopt;
-  return status.st_uid;
+std::optional<std::string> foreign_owner(const std::string& path, const Trust& trust) {
+  const std::optional<std::string> owner = system::owner_of(path);
+  return owner && !counts_as_own(*owner, trust) ? owner : std::nullopt;
 }
 
 std::string as_shell_word(const std::string& text) {
   const bool plain = std::ranges::all_of(text, [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || byte == '/' || byte == '.' || byte == '_' || byte == '-';
+    return std::isalnum(byte) != 0 || byte == '/' || byte == '.' || byte == '_' || byte == '-' || byte == ':';
   });
   return plain ? text : concat('\'', replace_all(text, "'", "'\\''"), '\'');
 }
 
 }  // namespace
 
-bool counts_as_own(uint32_t owner, const Trust& trust) {
-  const uint32_t user = trust.user.value_or(geteuid());
-  return owner == user || (user == 0 && trust.sudo_user == owner);
+bool counts_as_own(const std::string& owner, const Trust& trust) {
+  const std::string user = trust.user.value_or(system::current_user());
+  return owner == user || (user == "0" && trust.sudo_user == owner);
 }
 
 bool is_safe_directory(const std::string& directory, const std::vector<std::string>& values) {
@@ -83,7 +80,7 @@ bool is_safe_directory(const std::string& directory, const std::vector<std::stri
 }
 
 void check_ownership(const std::string& top, const std::string& git_directory, const Trust& trust) {
-  std::optional<uid_t> owner;
+  std::optional<std::string> owner;
   for (const std::string& path : {top, top + "/.git", git_directory}) {
     if (!owner) owner = foreign_owner(path, trust);
   }

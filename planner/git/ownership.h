@@ -10,7 +10,7 @@
 namespace ciplan::git {
 
 // Whether a file of this owner is the user's. Under sudo, root also has those of the user who called it.
-bool counts_as_own(uint32_t owner, const Trust& trust);
+bool counts_as_own(const std::string& owner, const Trust& trust);
 
 // Whether these values of safe.directory, in the order they were set, allow a directory (a real path).
 bool is_safe_directory(const std::string& directory, const std::vector<std::string>& values);

@@ -21,14 +21,15 @@ constexpr const char* without_repository_hint =
     "list the change with git diff --name-only --no-renames, and pass it to 'ciplan plan --paths-from -'";
 
 std::string without_final_slash(std::string_view path) {
-  return std::string(path.size() > 1 && path.ends_with('/') ? path.substr(0, path.size() - 1) : path);
+  const bool is_root = !fs::path(path).has_relative_path();
+  return std::string(!is_root && path.ends_with('/') ? path.substr(0, path.size() - 1) : path);
 }
 
 std::string existing_directory(const std::string& directory) {
   std::error_code failure;
   const fs::path real = fs::canonical(directory.empty() ? "." : directory, failure);
   if (!failure && !fs::is_directory(real, failure)) failure = std::make_error_code(std::errc::not_a_directory);
-  if (!failure) return real.string();
+  if (!failure) return real.generic_string();
   throw Error(failure == std::errc::permission_denied ? Exit::environment : Exit::bad_input,
               concat("cannot open the directory ", in_quotes(directory), ": ", failure.message()));
 }
@@ -40,7 +41,7 @@ void refuse_broken_repository(const std::string& start) {
     std::error_code failure;
     if (!fs::exists(marker, failure) || fs::is_empty(marker, failure)) continue;
     throw Error(Exit::environment,
-                concat("cannot open the repository at ", in_quotes(marker.string()), ": ",
+                concat("cannot open the repository at ", in_quotes(marker.generic_string()), ": ",
                        failure ? failure.message() : "it is incomplete, or points to one that is gone"),
                 "see what git status says there");
   }
@@ -76,8 +77,7 @@ void read_settings(Repository::Handles& handles) {
   entries.reset();
   // libgit2 before 1.8 does not read this file.
   const std::string worktree_file = concat(git_repository_path(handles.repository.get()), "config.worktree");
-  handles.config_overrides =
-      add_overrides(handles.config.get(), handles.repository.get(), has_worktree_config ? worktree_file : "");
+  add_overrides(handles.config.get(), handles.repository.get(), has_worktree_config ? worktree_file : "");
   const char* work_tree = git_repository_workdir(handles.repository.get());
   const bool is_bare = has_worktree_config && git_repository_is_worktree(handles.repository.get()) == 0 &&
                        handles.setting("core.bare", false);

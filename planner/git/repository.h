@@ -18,8 +18,8 @@ namespace ciplan::git {
 // The parts of the environment that decide, by git's rules, whether another user's repository is read.
 struct Trust {
   std::vector<std::string> safe_directories = {};  // Values of safe.directory, after git's own.
-  std::optional<uint32_t> sudo_user = {};
-  std::optional<uint32_t> user = {};  // Unset: the effective user of this process.
+  std::optional<std::string> sudo_user = {};
+  std::optional<std::string> user = {};  // Unset: the effective user of this process.
 };
 
 struct Commit {

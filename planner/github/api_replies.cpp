@@ -1,7 +1,10 @@
 #include "github/api_replies.h"
 
+#include <chrono>
 #include <ctime>
 #include <functional>
+#include <iomanip>
+#include <sstream>
 
 #include "formats/json.h"
 #include "support/text.h"
@@ -30,10 +33,14 @@ void read_pages(std::string_view file_name, std::string_view bytes, std::string_
 
 // "2026-07-23T09:30:00Z"
 std::optional<Moment> parse_api_time(const std::string& text) {
+  namespace chrono = std::chrono;
   std::tm parts = {};
-  const char* end = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%SZ", &parts);
-  if (end == nullptr || *end != '\0') return std::nullopt;
-  return Moment{timegm(&parts)};
+  std::istringstream stream(text);
+  stream >> std::get_time(&parts, "%Y-%m-%dT%H:%M:%S");
+  if (std::string zone; !std::getline(stream, zone) || zone != "Z") return std::nullopt;
+  const chrono::sys_days day = chrono::year(1900 + parts.tm_year) / (parts.tm_mon + 1) / parts.tm_mday;
+  const auto time = day + chrono::hours(parts.tm_hour) + chrono::minutes(parts.tm_min) + chrono::seconds(parts.tm_sec);
+  return Moment{time.time_since_epoch().count()};
 }
 
 }  // namespace

@@ -33,9 +33,11 @@ std::vector<std::string> lack_lines(const app::Lack& lack) {
 
 // Named by content, so that two plans in one job do not collide.
 std::string plan_file_path(const StepFiles& files, const Runner& runner, const std::string& json) {
-  if (files.plan) return fs::absolute(*files.plan);
-  return fs::absolute(runner.temporary_directory ? fs::path(*runner.temporary_directory) : fs::temp_directory_path()) /
-         concat("ciplan-plan-", to_hex(Sha256().text(json).digest()).substr(0, 12), ".json");
+  if (files.plan) return fs::absolute(*files.plan).generic_string();
+  const fs::path folder =
+      runner.temporary_directory ? fs::path(*runner.temporary_directory) : fs::temp_directory_path();
+  const std::string name = concat("ciplan-plan-", to_hex(Sha256().text(json).digest()).substr(0, 12), ".json");
+  return fs::absolute(folder / name).generic_string();
 }
 
 StepResult publish_plan(const Map& map, const Plan& plan, const SummaryFacts& facts, const StepFiles& files,

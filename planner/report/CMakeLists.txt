@@ -1,6 +1,6 @@
 ciplan_folder(report
   USES run
-  LIBRARIES nlohmann_json::nlohmann_json library::unistring
+  LIBRARIES nlohmann_json::nlohmann_json
   SOURCES
     deferred.cpp
     figures.cpp

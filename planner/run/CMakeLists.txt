@@ -2,7 +2,6 @@ ciplan_folder(run
   USES engine
   SOURCES
     findings.cpp
-    process.cpp
     runner.cpp
     schedule.cpp
     strace.cpp

@@ -2,17 +2,24 @@
 
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
 
-#include "run/process.h"
 #include "run/strace.h"
 #include "support/paths.h"
+#include "system/process.h"
 
 namespace ciplan::run {
 namespace {
 
+using system::Ending;
+using system::Processes;
+
 Result result_of(const Ending& ending, const ecosystems::Command& command) {
   if (ending.is_success()) return {Outcome::passed};
-  if (!ending.not_started.empty()) return {Outcome::failed, ending.not_started};
+  if (!ending.missing.empty())
+    return {Outcome::failed, concat(in_quotes(ending.missing), " is not installed, or not on PATH")};
+  if (ending.failure)
+    return {Outcome::failed, concat(in_quotes(command.words[0]), " cannot be run: ", ending.failure.message())};
   if (ending.signal != 0) return {Outcome::failed, concat("ended by signal ", ending.signal)};
   if (ending.status == command.status_without_tests) return {Outcome::no_tests};
   return {Outcome::failed, concat("exit ", ending.status)};
@@ -20,10 +27,13 @@ Result result_of(const Ending& ending, const ecosystems::Command& command) {
 
 Result run_step(const Step& step, const std::string& top, const Strace* strace) {
   if (!step.unknown.empty()) return {Outcome::failed, step.unknown};
+  const std::string directory = join_path(top, step.command.directory);
+  if (std::error_code absent; !std::filesystem::is_directory(directory, absent))
+    return {Outcome::failed, concat("there is no directory ", in_quotes(directory))};
   const std::vector<std::string> words = words_of(step.command);
   const auto start = std::chrono::steady_clock::now();
-  const Ending ending = Processes::run(strace != nullptr ? strace->around(words) : words,
-                                       join_path(top, step.command.directory), step.command.environment);
+  const Ending ending =
+      Processes::run(strace != nullptr ? strace->around(words) : words, directory, step.command.environment);
   Result result = result_of(ending, step.command);
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;

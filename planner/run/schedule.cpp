@@ -13,7 +13,14 @@ using ecosystems::Command;
 using ecosystems::Commands;
 using ecosystems::Work;
 
-constexpr size_t most_listed = 500;  // A command line has its limits.
+// Windows has the shortest command line, of 32,767 characters. Every system cuts its lists at the same place.
+constexpr size_t most_listed_bytes = 24000;
+
+bool has_room_in_list(const Command& command) {
+  size_t bytes = 0;
+  for (const std::string& word : command.listed) bytes += word.size() + 3;  // With two quotes and a blank.
+  return bytes < most_listed_bytes;
+}
 
 std::optional<TaskId> task_named(const Map& map, UnitId unit, std::string_view name) {
   for (const TaskId task : map.units[unit].tasks) {
@@ -148,7 +155,7 @@ class Scheduler {
     const auto open = steps_by_call_.find(call);
     const bool can_join = options_.shares_calls && open != steps_by_call_.end() &&
                           (open->second + 1 == steps.size() || open->second >= first_free_step_) &&
-                          steps[open->second].command.listed.size() < most_listed;
+                          has_room_in_list(steps[open->second].command);
     if (!can_join) {
       steps_by_call_[call] = steps.size();
       return steps.emplace_back(Step{command});

@@ -9,16 +9,15 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
 #include <deque>
 #include <filesystem>
 #include <fstream>
 #include <map>
 
 #include "ecosystems/ecosystem.h"
-#include "run/process.h"
 #include "support/paths.h"
 #include "support/text.h"
+#include "system/process.h"
 
 namespace ciplan::run {
 namespace {
@@ -43,16 +42,31 @@ std::vector<std::string> quoted_texts(std::string_view call) {
   return texts;
 }
 
-// Null if the program is no package manager.
-const Ecosystem* manager_started_by(const std::vector<std::string>& words) {
-  std::vector<std::string> names;
-  for (size_t at = 0; at < std::min<size_t>(3, words.size()); ++at) names.emplace_back(file_name(words[at]));
-  for (const Ecosystem& ecosystem : ecosystems::all_ecosystems()) {
-    const std::string_view glob = ecosystem.manager_processes;
-    if (!glob.empty() && Glob(glob, GlobKind::text).matches(join(names, " "))) return &ecosystem;
+// Tells a package manager's own processes from all others.
+class Managers {
+ public:
+  Managers() {
+    for (const Ecosystem& ecosystem : ecosystems::all_ecosystems()) {
+      if (!ecosystem.manager_processes.empty())
+        managers_.emplace_back(Glob(ecosystem.manager_processes, GlobKind::text), &ecosystem);
+      if (!ecosystem.test_processes.empty()) tests_.add(ecosystem.test_processes, GlobKind::text);
+    }
   }
-  return nullptr;
-}
+
+  // Null if the program is no package manager.
+  [[nodiscard]] const Ecosystem* started_by(const std::vector<std::string>& words) const {
+    std::vector<std::string> names;
+    for (size_t at = 0; at < std::min<size_t>(3, words.size()); ++at) names.emplace_back(file_name(words[at]));
+    for (const auto& [glob, ecosystem] : managers_) {
+      if (glob.matches(join(names, " "))) return tests_.matches(join(words, " ")) ? nullptr : ecosystem;
+    }
+    return nullptr;
+  }
+
+ private:
+  std::vector<std::pair<Glob, const Ecosystem*>> managers_;
+  GlobList tests_;
+};
 
 bool is_part_of_search(const Ecosystem& manager, std::string_view path) {
   const std::string_view name = file_name(path);
@@ -114,34 +128,20 @@ class LogReader {
 
   void start_program(std::string_view id, const std::vector<std::string>& texts) {
     if (texts.empty()) return;
-    Program& program = programs_.emplace_back(Program{true, manager_started_by({texts.begin() + 1, texts.end()})});
+    Program& program = programs_.emplace_back(Program{true, managers_.started_by({texts.begin() + 1, texts.end()})});
     running_[std::string(id)] = &program;
-    note_read(std::filesystem::path(texts[0]).lexically_normal().string(), program);
+    note_read(std::filesystem::path(texts[0]).lexically_normal().generic_string(), program);
   }
 
   void note_read(const std::string& path, Program& program) const {
     if (path.starts_with(prefix_)) program.reads.insert(path.substr(prefix_.size()));
   }
 
+  Managers managers_;
   std::string prefix_;
   std::deque<Program> programs_;
   std::map<std::string, Program*> running_;  // By process or thread.
 };
-
-std::string new_private_folder() {
-  std::error_code failed;
-  std::string path = (std::filesystem::temp_directory_path(failed) / "ciplan-trace-XXXXXX").string();
-  if (failed || mkdtemp(path.data()) == nullptr) {
-    throw Error(Exit::environment, "--trace cannot write a temporary file",
-                "set TMPDIR to a folder that it may write to");
-  }
-  return std::filesystem::absolute(path).string();
-}
-
-void remove_folder_of(const std::string& file) {
-  std::error_code ignored;
-  std::filesystem::remove_all(parent_directory(file), ignored);
-}
 
 }  // namespace
 
@@ -152,19 +152,16 @@ std::set<std::string> reads_in_log(std::istream& log, const std::string& top) {
 }
 
 Strace::Strace(const std::string& top)
-    : top_(std::filesystem::canonical(top).string()), log_(new_private_folder() + "/log") {
-  const Ending probe = Processes::run(around({"true"}), top_);
+    : top_(std::filesystem::canonical(top).generic_string()), log_(folder_.path() + "/log") {
+  const system::Ending probe = system::Processes::run(around({"true"}), top_);
   if (probe.is_success() && take_reads()) return;
-  remove_folder_of(log_);
-  if (!probe.not_started.empty()) {
-    throw Error(Exit::environment, "--trace needs Linux and strace, and " + probe.not_started,
+  if (!probe.missing.empty()) {
+    throw Error(Exit::environment, "--trace needs Linux and strace, and 'strace' is not installed, or not on PATH",
                 "install it, as with 'apt-get install strace'; on another system, trace in CI");
   }
   throw Error(Exit::environment, "strace cannot trace a program here",
-              "--trace needs strace 5.3 or later, and in a container the capability SYS_PTRACE");
+              "--trace needs Linux, strace 5.3 or later, and in a container the capability SYS_PTRACE");
 }
-
-Strace::~Strace() { remove_folder_of(log_); }
 
 std::vector<std::string> Strace::around(const std::vector<std::string>& words) const {
   // With -D the command is ciplan's own child, so that a server which it leaves running does not hold up the run.

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "support/files.h"
+
 namespace ciplan::run {
 
 // The files below `top` that the log shows opened for reading, or started, as paths from there. A package manager's
@@ -19,9 +21,6 @@ class Strace {
  public:
   // Throws an Error (environment) that says what is needed, if strace cannot trace here.
   explicit Strace(const std::string& top);
-  Strace(const Strace&) = delete;
-  Strace& operator=(const Strace&) = delete;
-  ~Strace();
 
   [[nodiscard]] std::vector<std::string> around(const std::vector<std::string>& words) const;
 
@@ -29,6 +28,7 @@ class Strace {
   [[nodiscard]] std::optional<std::set<std::string>> take_reads() const;
 
  private:
+  TemporaryFolder folder_;
   std::string top_;
   std::string log_;
 };

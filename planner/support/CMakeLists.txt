@@ -1,7 +1,8 @@
 find_package(Threads REQUIRED)
 
 ciplan_folder(support
-  LIBRARIES library::nettle library::unistring Threads::Threads
+  USES system library::mbedcrypto
+  LIBRARIES library::libutf8proc Threads::Threads
   SOURCES
     change.cpp
     error.cpp

@@ -8,22 +8,22 @@
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <random>
 #include <system_error>
+#include <utility>
 
 #include "support/error.h"
 #include "support/text.h"
+#include "system/system.h"
 
 namespace ciplan {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr mode_t default_permissions = 0666;
-
 class OpenFile {
  public:
-  OpenFile(const std::string& path, int flags)
-      : descriptor_(open(path.c_str(), flags | O_CLOEXEC, default_permissions)) {}
+  OpenFile(const std::string& path, int flags) : descriptor_(system::open_file(path, flags)) {}
   OpenFile(const OpenFile&) = delete;
   OpenFile& operator=(const OpenFile&) = delete;
   ~OpenFile() {
@@ -43,7 +43,7 @@ class OpenFile {
 
 [[noreturn]] void fail_to_write(std::string_view name, int cause) {
   std::string hint;
-  if (cause == ENOSPC || cause == EDQUOT) hint = "free some space on that disk";
+  if (system::is_disk_full(cause)) hint = "free some space on that disk";
   if (cause == EPIPE) hint = "the program that was reading it stopped early";
   throw Error(Exit::environment, concat("cannot write ", name, ": ", std::generic_category().message(cause)), hint);
 }
@@ -108,10 +108,12 @@ void write_file(const std::string& path, std::string_view content) {
   const std::string target = absent ? path : fs::canonical(path).string();
   const std::string temporary = concat(target, ".tmp", getpid());
   unlink(temporary.c_str());
-  if (write_new_file(temporary, in_quotes(path), content) && rename(temporary.c_str(), target.c_str()) == 0) return;
-  const int cause = errno;
+  if (!write_new_file(temporary, in_quotes(path), content)) fail_to_write(in_quotes(path), EEXIST);
+  std::error_code failed;
+  fs::rename(temporary, target, failed);
+  if (!failed) return;
   unlink(temporary.c_str());
-  fail_to_write(in_quotes(path), cause);
+  fail_to_write(in_quotes(path), failed.default_error_condition().value());
 }
 
 bool create_file(const std::string& path, std::string_view content) {
@@ -132,11 +134,33 @@ void append_file(const std::string& path, std::string_view content) {
 
 void write_stream(int descriptor, std::string_view name, std::string_view content) {
   while (!content.empty()) {
-    const ssize_t count = write(descriptor, content.data(), content.size());
+    const auto size = static_cast<unsigned>(std::min(content.size(), max_file_bytes));  // Windows takes no more.
+    const ssize_t count = write(descriptor, content.data(), size);
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) fail_to_write(name, errno);
     content.remove_prefix(static_cast<size_t>(count));
   }
+}
+
+TemporaryFolder::TemporaryFolder() {
+  try {
+    std::random_device random;
+    const fs::path parent = fs::canonical(fs::temp_directory_path());
+    do {
+      path_ = (parent / concat("ciplan-", random())).generic_string();
+    } while (!fs::create_directory(path_));
+    fs::permissions(path_, fs::perms::owner_all);
+  } catch (const fs::filesystem_error& error) {
+    throw Error(Exit::environment, "cannot write a temporary file: " + error.code().message(),
+                "set TMPDIR, or TMP on Windows, to a folder that ciplan may write to");
+  }
+}
+
+TemporaryFolder::TemporaryFolder(TemporaryFolder&& other) noexcept : path_(std::exchange(other.path_, {})) {}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  if (!path_.empty()) fs::remove_all(path_, ignored);
 }
 
 }  // namespace ciplan

@@ -27,4 +27,19 @@ void append_file(const std::string& path, std::string_view content);
 // `name` is what a failure calls the stream.
 void write_stream(int descriptor, std::string_view name, std::string_view content);
 
+// A new directory among the system's temporary files, for this user alone. It is removed with all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(TemporaryFolder&& other) noexcept;
+  TemporaryFolder& operator=(TemporaryFolder&&) = delete;
+  ~TemporaryFolder();
+
+  // Absolute, with no symlink in it.
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
 }  // namespace ciplan

@@ -312,6 +312,8 @@ bool GlobList::names(std::string_view directory) const {
   });
 }
 
+bool matches_wildcards(std::string_view pattern, std::string_view name) { return match_name(pattern, name); }
+
 std::string escape_glob(std::string_view literal) {
   std::string out;
   for (const char character : literal) {

@@ -66,6 +66,9 @@ struct GlobList {
   [[nodiscard]] bool names(std::string_view directory) const;
 };
 
+// Whether one name matches a pattern of `*`, `?`, sets and escapes. No pattern is refused, and braces are plain text.
+bool matches_wildcards(std::string_view pattern, std::string_view name);
+
 // The glob that matches only this text.
 std::string escape_glob(std::string_view literal);
 

@@ -1,7 +1,5 @@
 #include "support/sha256.h"
 
-#include <nettle/version.h>
-
 namespace ciplan {
 namespace {
 
@@ -9,7 +7,11 @@ constexpr std::string_view hex_digits = "0123456789abcdef";
 
 }  // namespace
 
-Sha256::Sha256() { sha256_init(&state_); }
+// Mbed TLS 2 deprecates these names, and 3 has no others.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+Sha256::Sha256() { mbedtls_sha256_starts(&state_, /*is224=*/0); }
 
 Sha256& Sha256::text(std::string_view field) {
   return number(static_cast<uint32_t>(field.size()))
@@ -22,20 +24,18 @@ Sha256& Sha256::number(uint32_t field) {
 }
 
 Sha256& Sha256::bytes(std::span<const uint8_t> field) {
-  if (!field.empty()) sha256_update(&state_, field.size(), field.data());
+  if (!field.empty()) mbedtls_sha256_update(&state_, field.data(), field.size());
   return *this;
 }
 
 Digest Sha256::digest() const {
-  sha256_ctx finished = state_;
+  mbedtls_sha256_context finished = state_;
   Digest out;
-#if NETTLE_VERSION_MAJOR >= 4
-  sha256_digest(&finished, out.data());
-#else
-  sha256_digest(&finished, out.size(), out.data());
-#endif
+  mbedtls_sha256_finish(&finished, out.data());
   return out;
 }
+
+#pragma GCC diagnostic pop
 
 std::string to_hex(std::span<const uint8_t> bytes) {
   std::string out;

@@ -1,7 +1,7 @@
-// SHA-256, from Nettle.
+// SHA-256, from Mbed TLS.
 #pragma once
 
-#include <nettle/sha2.h>
+#include <mbedtls/sha256.h>
 
 #include <array>
 #include <cstdint>
@@ -26,7 +26,7 @@ class Sha256 {
   [[nodiscard]] Digest digest() const;
 
  private:
-  sha256_ctx state_ = {};
+  mbedtls_sha256_context state_ = {};
 };
 
 std::string to_hex(std::span<const uint8_t> bytes);

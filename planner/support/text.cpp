@@ -1,10 +1,11 @@
 #include "support/text.h"
 
-#include <unistr.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <filesystem>
 #include <numeric>
 
 namespace ciplan {
@@ -49,14 +50,24 @@ void append_escaped(std::string& out, std::string_view bytes) {
   }
 }
 
+// A path is the standard library's one converter that is not deprecated. Text that is not UTF-16 is left as it is.
 std::string from_utf16(std::string_view bytes) {
-  std::vector<uint16_t> units(bytes.size() / 2);
+  std::u16string units(bytes.size() / 2, 0);
   std::memcpy(units.data(), bytes.data(), 2 * units.size());
-  std::string text(3 * units.size(), '\0');
-  size_t length = text.size();
-  const bool is_valid =
-      u16_to_u8(units.data(), units.size(), reinterpret_cast<uint8_t*>(text.data()), &length) != nullptr;
-  return is_valid ? text.substr(0, length) : std::string(bytes);
+  try {
+    const std::u8string text = std::filesystem::path(units).u8string();
+    return {text.begin(), text.end()};
+  } catch (const std::runtime_error&) {
+    return std::string(bytes);
+  }
+}
+
+// The length of the character that starts the text, and its code point. The length is 0 if it is not UTF-8.
+std::pair<size_t, int32_t> first_code_point(std::string_view text) {
+  int32_t code_point = 0;
+  const utf8proc_ssize_t length = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()),
+                                                   static_cast<utf8proc_ssize_t>(text.size()), &code_point);
+  return {length > 0 ? static_cast<size_t>(length) : 0, code_point};
 }
 
 }  // namespace
@@ -119,7 +130,11 @@ std::string counted(size_t count, std::string_view noun) { return concat(count, 
 size_t utf8_length(std::string_view text) {
   if (text.empty()) return 0;
   if (static_cast<uint8_t>(text[0]) < 0x80) return 1;
-  return static_cast<size_t>(std::max(0, u8_mblen(reinterpret_cast<const uint8_t*>(text.data()), text.size())));
+  return first_code_point(text).first;
+}
+
+size_t character_width(std::string_view character) {
+  return static_cast<size_t>(utf8proc_charwidth(first_code_point(character).second));
 }
 
 std::string shorten(std::string_view text, size_t width) {

@@ -45,6 +45,9 @@ std::string counted(size_t count, std::string_view noun);
 // The length of the UTF-8 character that starts the text, or 0 if it starts with none.
 size_t utf8_length(std::string_view text);
 
+// Its columns on a terminal: two for East Asian scripts and emoji, and none for a combining accent.
+size_t character_width(std::string_view character);
+
 // At most `width` characters, the last three being "..." if any were cut.
 std::string shorten(std::string_view text, size_t width);
 

@@ -27,12 +27,12 @@ TEST_CASE("safe.directory follows git's rules") {
 }
 
 TEST_CASE("only root takes on the files of the user who called sudo") {
-  CHECK(counts_as_own(7, {.user = 7}));
-  CHECK(counts_as_own(7, {.sudo_user = 7, .user = 0}));
-  CHECK(counts_as_own(0, {.sudo_user = 7, .user = 0}));
-  CHECK_FALSE(counts_as_own(7, {.user = 0}));
-  CHECK_FALSE(counts_as_own(7, {.sudo_user = 8, .user = 0}));
-  CHECK_FALSE(counts_as_own(7, {.sudo_user = 7, .user = 8}));
+  CHECK(counts_as_own("7", {.user = "7"}));
+  CHECK(counts_as_own("7", {.sudo_user = "7", .user = "0"}));
+  CHECK(counts_as_own("0", {.sudo_user = "7", .user = "0"}));
+  CHECK_FALSE(counts_as_own("7", {.user = "0"}));
+  CHECK_FALSE(counts_as_own("7", {.sudo_user = "8", .user = "0"}));
+  CHECK_FALSE(counts_as_own("7", {.sudo_user = "7", .user = "8"}));
 }
 
 TEST_CASE("another user's repository is read only when it is trusted") {
@@ -41,7 +41,7 @@ TEST_CASE("another user's repository is read only when it is trusted") {
   home.git({"config", "safe.directory", "*"}, {"my repo"});
   const std::string top = home.path("my repo");
   const auto open = [&](Trust trust) {
-    trust.user = geteuid() + 1;
+    trust.user = concat(geteuid() + 1);
     testing::use_git_home(home.path());
     std::string failure = failure_of([&] { return Repository::discover(top, trust); });
     testing::use_git_home(testing::sealed_home());

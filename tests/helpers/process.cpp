@@ -80,9 +80,4 @@ Outcome ciplan(const std::vector<std::string>& args, const RunOptions& options) 
   return run(argv, options);
 }
 
-const std::string& sealed_home() {
-  static const TempDir home;
-  return home.path();
-}
-
 }  // namespace ciplan::testing

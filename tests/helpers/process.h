@@ -26,7 +26,4 @@ Outcome run(const std::vector<std::string>& argv, const RunOptions& options = {}
 // The ciplan that was built with these tests.
 Outcome ciplan(const std::vector<std::string>& args, const RunOptions& options = {});
 
-// The empty directory that stands for the user's home.
-const std::string& sealed_home();
-
 }  // namespace ciplan::testing

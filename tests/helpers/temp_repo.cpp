@@ -1,6 +1,5 @@
 #include "helpers/temp_repo.h"
 
-#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -32,25 +31,18 @@ void seal_git_config() {
   use_git_home(sealed_home());
   for (const char* name : {"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_CONFIG_COUNT",
                            "GIT_CONFIG_PARAMETERS", "GIT_NO_REPLACE_OBJECTS", "GIT_REPLACE_REF_BASE"}) {
+#ifdef _WIN32
+    _putenv_s(name, "");
+#else
     unsetenv(name);
+#endif
   }
 }
 
 }  // namespace
 
-TempDir::TempDir() : path_((fs::canonical(fs::temp_directory_path()) / "ciplan-test-XXXXXX").string()) {
-  if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
-}
-
-TempDir::TempDir(TempDir&& other) noexcept : path_(std::exchange(other.path_, {})) {}
-
-TempDir::~TempDir() {
-  std::error_code ignored;
-  if (!path_.empty()) fs::remove_all(path_, ignored);
-}
-
 std::string TempDir::path(std::string_view below) const {
-  return below.empty() ? path_ : (fs::path(path_) / below).string();
+  return below.empty() ? path() : (fs::path(path()) / below).generic_string();
 }
 
 void TempDir::write(std::string_view file, std::string_view text) const {
@@ -115,6 +107,11 @@ ObjectId TempRepo::id(const std::string& revision) const {
 }
 
 ObjectId TempRepo::tree(const std::string& revision) const { return id(revision + "^{tree}"); }
+
+const std::string& sealed_home() {
+  static const TempDir home;
+  return home.path();
+}
 
 git::Repository open_sealed(const std::string& directory, const git::Trust& trust) {
   seal_git_config();

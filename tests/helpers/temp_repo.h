@@ -7,18 +7,14 @@
 
 #include "git/repository.h"
 #include "helpers/process.h"
+#include "support/files.h"
 
 namespace ciplan::testing {
 
 class TempDir {
  public:
-  TempDir();
-  TempDir(TempDir&& other) noexcept;
-  TempDir& operator=(TempDir&&) = delete;
-  ~TempDir();
-
   // Absolute, with no symlink in it.
-  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const std::string& path() const { return folder_.path(); }
   [[nodiscard]] std::string path(std::string_view below) const;
 
   // These two make missing directories, and replace whatever is at the path.
@@ -33,7 +29,7 @@ class TempDir {
   Outcome ciplan(const std::vector<std::string>& args, RunOptions options = {}) const;  // NOLINT(*-use-nodiscard)
 
  private:
-  std::string path_;
+  TemporaryFolder folder_;
 };
 
 // NOLINTBEGIN(modernize-use-nodiscard): tests often run these for their effect alone.
@@ -60,6 +56,9 @@ class TempRepo : public TempDir {
   explicit TempRepo(TempDir directory);
 };
 // NOLINTEND(modernize-use-nodiscard)
+
+// The empty directory that stands for the user's home.
+const std::string& sealed_home();
 
 // Opens a repository in this process, with the user's and the system's git config out of reach.
 git::Repository open_sealed(const std::string& directory, const git::Trust& trust = {});

@@ -52,5 +52,16 @@ TEST_CASE("a package manager's search is no read, in its threads too, but the sa
   CHECK(reads_of(starts(1, "bun test") + opens(1, "/r/a/package.json")) == "a/package.json");
 }
 
+TEST_CASE("a test that the build tool starts with its own program is no package manager") {
+  const auto reads_manifest = [](std::string_view words) {
+    return !reads_of(starts(1, words) + opens(1, "/r/a/pom.xml")).empty();
+  };
+  CHECK_FALSE(reads_manifest("java -classpath /maven/boot/classworlds.jar Launcher verify"));
+  CHECK(reads_manifest("/jdk/bin/java -Xmx1g -ea -jar /r/b/target/surefire/surefirebooter-1.jar"));
+  CHECK(reads_manifest("java -ea -cp worker.jar GradleWorkerMain 'Gradle Test Executor 1'"));
+  CHECK_FALSE(reads_manifest("dotnet test b"));
+  CHECK(reads_manifest("dotnet exec --depsfile b.deps.json /r/b/bin/testhost.dll --port 1"));
+}
+
 }  // namespace
 }  // namespace ciplan::testing

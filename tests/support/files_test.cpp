@@ -9,17 +9,35 @@
 
 namespace ciplan {
 
-TEST_CASE("files are written whole, through links, and leave nothing beside them") {
+TEST_CASE("files are written whole, and leave nothing beside them") {
   const testing::TempDir dir;
   write_file(dir.path("a/b"), "one");
-  dir.symlink("link", "a/b");
-  write_file(dir.path("link"), "two");
-  append_file(dir.path("a/b"), "!");
+  write_file(dir.path("a/b"), "two\n");
+  append_file(dir.path("a/b"), "\x1a\r\n");
   CHECK_FALSE(create_file(dir.path("a/b"), "three"));
-  CHECK(read_file(dir.path("a/b")) == "two!");
+  CHECK(read_file(dir.path("a/b")) == "two\n\x1a\r\n");
   CHECK(std::distance(std::filesystem::directory_iterator(dir.path("a")), {}) == 1);
   CHECK(create_file(dir.path("new"), "x"));
   CHECK(read_file_if_present(dir.path("new/absent")) == std::nullopt);
+}
+
+TEST_CASE("a temporary folder goes with all that it holds") {
+  std::string file;
+  {
+    const TemporaryFolder folder;
+    file = folder.path() + "/a/b";
+    write_file(file, "");
+  }
+  CHECK_FALSE(std::filesystem::exists(parent_directory(parent_directory(file))));
+}
+
+#ifdef __linux__
+TEST_CASE("a file is written through a link") {
+  const testing::TempDir dir;
+  dir.write("file", "one");
+  dir.symlink("link", "file");
+  write_file(dir.path("link"), "two");
+  CHECK(dir.read("file") == "two");
 }
 
 TEST_CASE("a failure names the file and the cause") {
@@ -30,6 +48,7 @@ TEST_CASE("a failure names the file and the cause") {
   CHECK_THROWS_WITH(read_file("/dev/zero", 1U << 20U),
                     "ciplan: error: '/dev/zero' is larger than the limit of 1 MiB\n");
 }
+#endif
 
 TEST_CASE("paths are compared by whole segments") {
   CHECK(is_within("foo/a", "foo"));

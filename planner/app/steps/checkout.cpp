@@ -21,7 +21,7 @@ Checkout Checkout::without_repository(Location location) {
   std::error_code absent;
   fs::path top = fs::canonical(location.directory.value_or("."), absent);
   while (top.has_relative_path() && !fs::exists(top / ".git", absent)) top = top.parent_path();
-  if (top.has_relative_path()) location.directory = top.string();
+  if (top.has_relative_path()) location.directory = top.generic_string();
   Checkout checkout;
   checkout.location_ = std::move(location);
   return checkout;
@@ -77,6 +77,11 @@ Trees& Checkout::trees() const {
 
 std::shared_ptr<const Tree> Checkout::files(const std::optional<git::Commit>& commit) const {
   return commit ? trees().of(commit->tree) : trees().on_disk();
+}
+
+const git::LinksAsFiles& Checkout::links_as_files() const {
+  if (!links_as_files_) links_as_files_ = std::make_unique<git::LinksAsFiles>(repository_ ? &*repository_ : nullptr);
+  return *links_as_files_;
 }
 
 git::Symlinks Checkout::symlinks(const Map& map, const git::Commit& commit) const {

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "app/steps/trees.h"
+#include "git/links/links_as_files.h"
 #include "git/links/symlinks.h"
 #include "git/repository.h"
 #include "map/model.h"
@@ -68,6 +69,9 @@ class Checkout {
   // Without a commit, the files on disk.
   [[nodiscard]] std::shared_ptr<const Tree> files(const std::optional<git::Commit>& commit) const;
 
+  // This must not be moved afterwards.
+  [[nodiscard]] const git::LinksAsFiles& links_as_files() const;
+
   // The links of the commit that the map follows.
   [[nodiscard]] git::Symlinks symlinks(const Map& map, const git::Commit& commit) const;
 
@@ -79,6 +83,7 @@ class Checkout {
   mutable ObjectId searched_tree_;
   mutable std::unique_ptr<git::SymlinkSearch> search_;
   mutable std::unique_ptr<Trees> trees_;
+  mutable std::unique_ptr<git::LinksAsFiles> links_as_files_;
 };
 
 }  // namespace ciplan::app

@@ -7,11 +7,16 @@
 #include "git/history/diff.h"
 #include "support/paths.h"
 #include "support/text.h"
+#include "system/system.h"
 
 namespace ciplan::app {
 namespace {
 
 namespace fs = std::filesystem;
+
+std::string with_slashes(std::string_view path) {
+  return system::backslash_separates_paths ? replace_all(path, "\\", "/") : std::string(path);
+}
 
 // The C-style quoting of `git diff --name-only`.
 std::optional<std::string> unquote(std::string_view line) {
@@ -41,8 +46,8 @@ std::optional<std::string> unquote(std::string_view line) {
 // count, since taking the wrong one alone could skip work.
 std::vector<std::string> readings_of(std::string_view line) {
   if (std::optional<std::string> quoted = unquote(trim(line))) return {std::move(*quoted)};
-  std::vector<std::string> readings = {std::string(line)};
-  if (std::string tidy = replace_all(trim(line), "\\", "/"); tidy != line) readings.push_back(std::move(tidy));
+  std::vector<std::string> readings = {with_slashes(line)};
+  if (std::string tidy = replace_all(trim(line), "\\", "/"); tidy != readings[0]) readings.push_back(std::move(tidy));
   return readings;
 }
 
@@ -74,7 +79,16 @@ std::optional<std::string> below_top(const fs::path& top, const fs::path& path) 
   const fs::path real = names_directory ? fs::weakly_canonical(path, failed)
                                         : fs::weakly_canonical(path.parent_path(), failed) / path.filename();
   const fs::path relative = (failed ? path.lexically_normal() : real).lexically_relative(top);
-  return relative.empty() ? std::nullopt : normalize_path(relative.string());
+  return relative.empty() ? std::nullopt : normalize_path(relative.generic_string());
+}
+
+// A path of a list is from the top, or absolute.
+std::optional<std::string> listed_path(std::string_view top, const std::string& written) {
+  const bool may_have_drive = written.find(':') == 1;
+  if (!written.starts_with('/') && !(may_have_drive && fs::path(written).has_root_name()))
+    return normalize_path(written);
+  if (!fs::path(top).is_absolute()) return std::nullopt;
+  return is_within(written, top) ? normalize_path(path_below(written, top)) : below_top(top, written);
 }
 
 size_t existing_segments(fs::path directory, const fs::path& relative) {
@@ -88,7 +102,7 @@ size_t existing_segments(fs::path directory, const fs::path& relative) {
 }
 
 std::optional<std::string> find_operand(const Checkout& checkout, const std::string& operand) {
-  if (checkout.top().empty()) return normalize_path(operand);
+  if (checkout.top().empty()) return normalize_path(with_slashes(operand));
   const fs::path top = real_top(checkout);
   std::error_code failed;
   const fs::path here = fs::current_path(failed);
@@ -107,7 +121,8 @@ ChangedPath path_as_on_disk(const Checkout& checkout, const std::string& path) {
   const fs::file_status status =
       checkout.top().empty() ? fs::file_status() : status_on_disk(join_path(checkout.top(), path));
   const FileMode unless_link = fs::is_directory(status) ? FileMode::submodule : FileMode::file;
-  return git::changed_path(path, std::nullopt, fs::is_symlink(status) ? FileMode::symlink : unless_link);
+  const bool is_link = fs::is_symlink(status) || checkout.links_as_files().has(path);
+  return git::changed_path(path, std::nullopt, is_link ? FileMode::symlink : unless_link);
 }
 
 // A file in a submodule reaches this repository as a move of the submodule.
@@ -134,9 +149,8 @@ ChangedPaths parse_path_list(std::string_view name, std::string_view bytes, bool
   for (const std::string_view entry : split(file.text, nul_separated ? '\0' : '\n')) {
     ++number;
     if (nul_separated ? entry.empty() : trim(entry).empty()) continue;
-    for (const std::string& written : nul_separated ? std::vector{std::string(entry)} : readings_of(entry)) {
-      const bool below_top = top.starts_with('/') && is_within(written, top);
-      std::optional<std::string> path = normalize_path(below_top ? path_below(written, top) : written);
+    for (const std::string& written : nul_separated ? std::vector{with_slashes(entry)} : readings_of(entry)) {
+      std::optional<std::string> path = listed_path(top, written);
       if (!path || path->empty()) {
         throw Error(Exit::bad_input,
                     {problem_at(file, {nul_separated ? 0 : number, 1},
@@ -189,7 +203,7 @@ ChangedPaths paths_of_operands(const Checkout& checkout, const std::vector<std::
   for (const std::string& operand : operands) {
     const std::string path = outside_submodules(checkout, path_from_top(checkout, operand));
     ChangedPath single = path_as_on_disk(checkout, path);
-    if (!path.empty() && !single.is_submodule && !operand.ends_with('/')) {
+    if (!path.empty() && !single.is_submodule && !with_slashes(operand).ends_with('/')) {
       changed.push_back(std::move(single));
       continue;
     }

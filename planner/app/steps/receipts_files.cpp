@@ -1,14 +1,12 @@
 #include "app/steps/receipts_files.h"
 
-#include <dirent.h>
-#include <sys/file.h>
-
 #include <filesystem>
 #include <memory>
 
 #include "report/json/receipts_json.h"
 #include "support/files.h"
 #include "support/text.h"
+#include "system/system.h"
 
 namespace ciplan::app {
 namespace {
@@ -54,8 +52,8 @@ void update_receipts(const std::string& file, const std::function<void(Receipts&
   std::error_code ignored;
   const std::filesystem::path directory = std::filesystem::absolute(file, ignored).parent_path();
   std::filesystem::create_directories(directory, ignored);
-  const std::unique_ptr<DIR, int (*)(DIR*)> lock(opendir(directory.c_str()), closedir);
-  if (lock && flock(dirfd(lock.get()), LOCK_EX) != 0) {
+  const std::shared_ptr<void> lock = system::lock_directory(directory.string());
+  if (!lock && std::filesystem::is_directory(directory, ignored)) {
     warnings.push_back({concat("the directory of ", in_quotes(file), " cannot be locked"),
                         "let only one gate at a time write this file"});
   }

@@ -20,6 +20,10 @@ constexpr size_t max_yaml_bytes = 4 * limits::file_bytes;  // UTF-32 takes four 
 
 SourceFile yaml_source(std::string name, std::string_view bytes) { return {std::move(name), decode_text(bytes)}; }
 
+std::optional<std::string> read_at_end(const Checkout& checkout, const std::vector<std::string>& way) {
+  return way.empty() ? std::nullopt : read_file_if_present(join_path(checkout.top(), way.back()), max_yaml_bytes);
+}
+
 // Reads the map and its rows files from a commit or from disk, and notes the paths that they came by.
 class MapFiles {
  public:
@@ -71,8 +75,10 @@ class MapFiles {
       paths_.insert(paths_.end(), file->paths.begin(), file->paths.end());
       bytes = std::move(file->content);
     } else if (const std::string top = checkout_.top(); !top.empty()) {
-      bytes = read_file_if_present(join_path(top, path), max_yaml_bytes);
-      if (bytes) note_disk_path(join_path(top, path));
+      const std::vector<std::string> way = checkout_.links_as_files().follow(path);
+      bytes = read_at_end(checkout_, way);
+      if (!bytes) return std::nullopt;
+      for (const std::string& passed : way) note_disk_path(join_path(top, passed));
     }
     if (!bytes) return std::nullopt;
     return yaml_source(path, *bytes);
@@ -86,7 +92,7 @@ class MapFiles {
     const fs::path given = fs::absolute(file, failed);
     for (const fs::path& real :
          {fs::canonical(given.parent_path(), failed) / given.filename(), fs::canonical(given, failed)}) {
-      const std::optional<std::string> inside = normalize_path(real.lexically_relative(top).string());
+      const std::optional<std::string> inside = normalize_path(real.lexically_relative(top).generic_string());
       if (inside && !inside->empty()) paths_.push_back(*inside);
     }
   }
@@ -155,7 +161,7 @@ SourceFile read_yaml_file(const std::string& file) {
 
 std::optional<SourceFile> find_yaml_file(const Checkout& checkout, const std::string& path) {
   if (checkout.local_files() == HeadFiles::on_disk) {
-    if (const auto bytes = read_file_if_present(join_path(checkout.top(), path), max_yaml_bytes))
+    if (const auto bytes = read_at_end(checkout, checkout.links_as_files().follow(path)))
       return yaml_source(path, *bytes);
   }
   const std::optional<git::Commit> head = checkout.find_head();

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "git/history/diff.h"
+#include "git/links/links_as_files.h"
 #include "git/links/symlinks.h"
 #include "git/objects/tree.h"
 #include "git/worktree/work_tree.h"
@@ -25,12 +26,14 @@ std::string read_committed(const git::Repository& repository, const ObjectId& tr
   return std::move(behind->content);
 }
 
-std::string read_from_disk(const git::Repository* repository, const std::string& top, const ListedFile& file) {
-  const std::string on_disk = join_path(top, file.path);
+std::string read_from_disk(const git::Repository* repository, const git::LinksAsFiles& links, const std::string& top,
+                           const ListedFile& file) {
+  const std::vector<std::string> way = links.follow(file.path);
+  const std::string on_disk = way.empty() ? "" : join_path(top, way.back());
   std::error_code failed;
   // A link may lead to a pipe or a device, which would never end.
   if (std::filesystem::is_regular_file(on_disk, failed)) return read_file(on_disk, Tree::max_file_bytes);
-  const bool is_left_out = repository != nullptr && !std::filesystem::is_symlink(on_disk, failed);
+  const bool is_left_out = repository != nullptr && !way.empty() && !std::filesystem::is_symlink(on_disk, failed);
   const std::optional<ObjectId> head =
       is_left_out && file.id != ObjectId() ? repository->resolve("HEAD") : std::nullopt;
   if (!head) throw_no_file(file.path);
@@ -46,7 +49,7 @@ std::vector<ListedFile> list_directory(const std::string& top) {
     if (entry->path().filename() == ".git") {
       entry.disable_recursion_pending();
     } else if (!std::filesystem::is_directory(entry->symlink_status(failed))) {
-      files.push_back({entry->path().lexically_relative(top).string()});
+      files.push_back({entry->path().lexically_relative(top).generic_string()});
     }
   }
   return files;
@@ -78,8 +81,9 @@ std::shared_ptr<const Tree> Trees::of(const ObjectId& tree) {
 std::shared_ptr<const Tree> Trees::on_disk() {
   const std::scoped_lock lock(mutex_);
   if (on_disk_) return on_disk_;
-  const auto read = [repository = repository_, top = top_](const ListedFile& file) {
-    return read_from_disk(repository, top, file);
+  const auto links = std::make_shared<const git::LinksAsFiles>(repository_);
+  const auto read = [repository = repository_, links, top = top_](const ListedFile& file) {
+    return read_from_disk(repository, *links, top, file);
   };
   on_disk_ = std::make_shared<const Tree>(
       repository_ != nullptr ? git::list_work_tree(*repository_) : list_directory(top_), read);

@@ -21,7 +21,8 @@ Ecosystem dotnet_ecosystem() {
           .has_test_folders = false,
           .tools = dotnet_tools,
           .commands = dotnet_commands,
-          .manager_processes = "dotnet *"};
+          .manager_processes = "dotnet *",
+          .test_processes = "*testhost.dll*"};
 }
 
 }  // namespace ciplan::ecosystems

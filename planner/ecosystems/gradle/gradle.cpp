@@ -18,7 +18,8 @@ Ecosystem gradle_ecosystem() {
                "src/{android,androidInstrumented,androidUnit,common,functional,integration,ios,js,jvm,native}Test/"},
           .tools = gradle_tools,
           .commands = gradle_commands,
-          .manager_processes = "java *"};
+          .manager_processes = "java *",
+          .test_processes = "*Gradle Test Executor*"};
 }
 
 }  // namespace ciplan::ecosystems

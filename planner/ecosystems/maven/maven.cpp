@@ -13,7 +13,8 @@ Ecosystem maven_ecosystem() {
           .own_tests = {"src/test/"},
           .tools = maven_tools,
           .commands = maven_commands,
-          .manager_processes = "java *"};
+          .manager_processes = "java *",
+          .test_processes = "*{surefirebooter,.ForkedBooter}*"};
 }
 
 }  // namespace ciplan::ecosystems

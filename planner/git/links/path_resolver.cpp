@@ -1,5 +1,7 @@
 #include "git/links/path_resolver.h"
 
+#include <algorithm>
+
 #include <utility>
 
 #include "support/paths.h"
@@ -53,6 +55,17 @@ PathId PathResolver::locate(std::string_view path) {
   PathId at = PathTable::top;
   for (std::vector texts = {path}; !texts.empty();) at = child(at, take_name(texts));
   return at;
+}
+
+std::vector<std::string> way_to_file(const Route& route, const PathTable& paths) {
+  if (route.is_broken || !route.end) return {};
+  if (!paths[*route.end].is(FileMode::file) && !paths[*route.end].is(FileMode::executable)) return {};
+  std::vector<std::string> way;
+  for (const PathId passed : route.passed) {
+    const PathTable::Node& node = paths[passed];
+    if (!node.is(FileMode::directory) && std::ranges::count(way, node.path) == 0) way.push_back(node.path);
+  }
+  return way;
 }
 
 Route PathResolver::follow_path(std::string_view path) {

@@ -51,6 +51,9 @@ struct Route {
   bool is_broken = false;            // The kernel would not have reached `end`.
 };
 
+// Each link that the route passes, then the file at its end. Empty if it ends at no file.
+std::vector<std::string> way_to_file(const Route& route, const PathTable& paths);
+
 class PathResolver {
  public:
   PathResolver(LinkSource& source, PathTable& paths) : source_(source), paths_(paths) {}

@@ -18,16 +18,9 @@ std::optional<FileAtPath> read_file_at(const Repository& repository, const Objec
   const Route route = PathResolver(*source, paths).follow_path(path);
   if (route.is_broken) return std::nullopt;
   if (route.unreadable) throw_missing(repository, paths[*route.unreadable].entry->id, GIT_OBJECT_BLOB);
-  if (!route.end || !(paths[*route.end].is(FileMode::file) || paths[*route.end].is(FileMode::executable))) {
-    return std::nullopt;
-  }
-  FileAtPath file = {repository.blob(paths[*route.end].entry->id), {}};
-  for (const PathId passed : route.passed) {
-    const PathTable::Node& node = paths[passed];
-    if (!node.is(FileMode::directory) && std::ranges::count(file.paths, node.path) == 0)
-      file.paths.push_back(node.path);
-  }
-  return file;
+  std::vector<std::string> way = way_to_file(route, paths);
+  if (way.empty()) return std::nullopt;
+  return FileAtPath{repository.blob(paths[*route.end].entry->id), std::move(way)};
 }
 
 void mark_directories(const Repository& repository, const ObjectId& tree, ChangedPaths& paths) {

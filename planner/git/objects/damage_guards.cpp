@@ -11,6 +11,7 @@
 #include <array>
 #include <charconv>
 #include <csignal>
+#include <filesystem>
 #include <stdexcept>
 #include <vector>
 
@@ -18,6 +19,7 @@
 #include "git/objects/handles.h"
 #include "support/files.h"
 #include "support/text.h"
+#include "system/system.h"
 
 namespace ciplan::git {
 namespace {
@@ -51,9 +53,10 @@ std::optional<LooseObject> inflate_loose(std::string compressed) {
   const size_t space = start.find(' ');
   if (header_end == std::string_view::npos || space > header_end) return std::nullopt;
   size_t size = 0;
-  const auto [digits_end, failure] = std::from_chars(&start[space + 1], &start[header_end], size);
+  const auto [digits_end, failure] = std::from_chars(&start[space + 1], start.data() + header_end, size);
   const git_object_t type = git_object_string2type(std::string(start.substr(0, space)).c_str());
-  if (failure != std::errc() || digits_end != &start[header_end] || type < GIT_OBJECT_COMMIT || type > GIT_OBJECT_TAG) {
+  if (failure != std::errc() || digits_end != start.data() + header_end || type < GIT_OBJECT_COMMIT ||
+      type > GIT_OBJECT_TAG) {
     return std::nullopt;
   }
   if (size > max_file_bytes) throw std::length_error(concat("it is larger than ", max_file_bytes >> 20U, " MiB"));
@@ -108,19 +111,14 @@ void add_with_alternates(std::vector<std::string>& directories, const std::strin
   const std::string list = read_file_if_present(directory + "/info/alternates").value_or("");
   for (const std::string_view line : split(list, '\n')) {
     if (line.empty() || line.starts_with('#')) continue;
-    add_with_alternates(directories, line.starts_with('/') ? std::string(line) : concat(directory, '/', line),
-                        depth + 1);
+    add_with_alternates(directories, (std::filesystem::path(directory) / line).generic_string(), depth + 1);
   }
 }
 
 thread_local volatile std::sig_atomic_t is_reading_object = 0;
-struct sigaction earlier_action = {};
 
-void on_crash(int signal) {
-  if (is_reading_object == 0) {
-    sigaction(signal, &earlier_action, nullptr);
-    return;  // The fault then happens again.
-  }
+void exit_if_reading_object() {
+  if (is_reading_object == 0) return;
   constexpr std::string_view message =
       "ciplan: error: the repository is damaged: a pack or its index is corrupt\n"
       "  hint: run git fsck, or clone it again\n";
@@ -140,11 +138,7 @@ void add_loose_reader(git_odb* database, const std::string& directory) {
   [[maybe_unused]] const LooseReader* owned_by_database = reader.release();
 }
 
-void guard_against_damaged_packs() {
-  struct sigaction action = {};
-  action.sa_handler = on_crash;
-  sigaction(SIGSEGV, &action, &earlier_action);
-}
+void guard_against_damaged_packs() { system::call_on_crash(exit_if_reading_object); }
 
 ReadingObject::ReadingObject() { is_reading_object = 1; }
 ReadingObject::~ReadingObject() { is_reading_object = 0; }

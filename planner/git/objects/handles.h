@@ -3,7 +3,6 @@
 
 #include <git2.h>
 
-#include <cstdio>
 #include <cstring>
 #include <map>
 #include <memory>
@@ -25,9 +24,6 @@ template <class Handle, auto Free>
 using Owned = std::unique_ptr<Handle, Releaser<Free>>;
 
 using OwnedConfig = Owned<git_config, git_config_free>;
-
-inline void close_file(std::FILE* file) { std::fclose(file); }
-using OwnedFile = Owned<std::FILE, close_file>;
 
 // Lets a C function fill a smart pointer, at the end of the statement: `git_repository_odb(Out(odb), repository)`.
 template <class Pointer>
@@ -62,7 +58,6 @@ struct Repository::Handles {
   Owned<git_repository, git_repository_free> repository;
   Owned<git_odb, git_odb_free> objects;
   OwnedConfig config;
-  OwnedFile config_overrides;
   std::string common_directory;  // What linked work trees share. With a final slash.
   std::string work_tree;
   Replacements replacements;

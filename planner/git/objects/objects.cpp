@@ -1,7 +1,6 @@
 #include "git/objects/objects.h"
 
-#include <nettle/sha1.h>
-#include <nettle/version.h>
+#include <mbedtls/sha1.h>
 
 #include <utility>
 
@@ -11,20 +10,19 @@
 
 namespace ciplan::git {
 
+// Mbed TLS 2 deprecates these names, and 3 has no others.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 ObjectId sha1(std::initializer_list<std::string_view> parts) {
-  sha1_ctx state = {};
-  sha1_init(&state);
-  for (const std::string_view part : parts) {
-    if (!part.empty()) sha1_update(&state, part.size(), reinterpret_cast<const uint8_t*>(part.data()));
-  }
+  mbedtls_sha1_context state = {};
+  mbedtls_sha1_starts(&state);
+  for (const std::string_view part : parts)
+    mbedtls_sha1_update(&state, reinterpret_cast<const uint8_t*>(part.data()), part.size());
   ObjectId id;
-#if NETTLE_VERSION_MAJOR >= 4
-  sha1_digest(&state, id.bytes.data());
-#else
-  sha1_digest(&state, id.bytes.size(), id.bytes.data());
-#endif
+  mbedtls_sha1_finish(&state, id.bytes.data());
   return id;
 }
+#pragma GCC diagnostic pop
 
 std::optional<Object> Object::find(const Repository& repository, const ObjectId& named) {
   const ObjectId id = replacement_of(repository, named);

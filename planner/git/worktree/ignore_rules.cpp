@@ -1,11 +1,12 @@
 #include "git/worktree/ignore_rules.h"
 
-#include <fnmatch.h>
-
+#include <array>
 #include <optional>
 #include <ranges>
 #include <span>
+#include <utility>
 
+#include "support/glob.h"
 #include "support/text.h"
 
 namespace ciplan::git {
@@ -23,8 +24,26 @@ std::string_view ignore_pattern_of(std::string_view line) {
   return line.substr(0, end);
 }
 
+// git's sets may name a class of characters, as in `[[:digit:]]`.
+std::string with_classes_spelt_out(std::string pattern) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> classes = {{{"[:alnum:]", "0-9A-Za-z"},
+                                                                                      {"[:alpha:]", "A-Za-z"},
+                                                                                      {"[:blank:]", " \t"},
+                                                                                      {"[:cntrl:]", "\x01-\x1f\x7f"},
+                                                                                      {"[:digit:]", "0-9"},
+                                                                                      {"[:graph:]", "\\!-~"},
+                                                                                      {"[:lower:]", "a-z"},
+                                                                                      {"[:print:]", " -~"},
+                                                                                      {"[:punct:]", "\\!-.:-@[-`{-~"},
+                                                                                      {"[:space:]", " \t\n\r"},
+                                                                                      {"[:upper:]", "A-Z"},
+                                                                                      {"[:xdigit:]", "0-9A-Fa-f"}}};
+  for (const auto& [name, ranges] : classes) pattern = replace_all(pattern, name, ranges);
+  return pattern;
+}
+
 // `**` takes any number of names. After a mismatch it is enough to let the latest one take one more.
-bool segments_match(std::span<const std::string> segments, std::span<const std::string> names, int flags) {
+bool segments_match(std::span<const std::string> segments, std::span<const std::string> names) {
   std::optional<size_t> after_stars;
   size_t resume_at = 0;
   size_t segment = 0;
@@ -32,7 +51,7 @@ bool segments_match(std::span<const std::string> segments, std::span<const std::
     if (segment < segments.size() && segments[segment] == "**") {
       after_stars = ++segment;
       resume_at = name;
-    } else if (segment < segments.size() && fnmatch(segments[segment].c_str(), names[name].c_str(), flags) == 0) {
+    } else if (segment < segments.size() && matches_wildcards(segments[segment], names[name])) {
       ++segment;
       ++name;
     } else if (after_stars) {
@@ -45,8 +64,9 @@ bool segments_match(std::span<const std::string> segments, std::span<const std::
   return segment == segments.size();  // So a final `**` needs a name: `a/**` is not `a`.
 }
 
-std::vector<std::string> names_in(std::string_view path) {
-  const std::vector<std::string_view> names = split(path, '/');
+std::vector<std::string> names_in(std::string_view path, bool ignores_case) {
+  const std::string text = ignores_case ? lowercase(path) : std::string(path);
+  const std::vector<std::string_view> names = split(text, '/');
   return {names.begin(), names.end()};
 }
 
@@ -65,17 +85,17 @@ void IgnoreRules::push(std::string_view directory, std::string_view text) {
     if (pattern.empty() || line.starts_with('#')) continue;
     const bool is_anchored = pattern.find('/') != std::string_view::npos;
     if (pattern.starts_with('/')) pattern.remove_prefix(1);
-    file.patterns.push_back({names_in(concat(is_anchored ? "" : "**/", pattern)), is_negated, is_for_directories});
+    const std::string from_directory = with_classes_spelt_out(concat(is_anchored ? "" : "**/", pattern));
+    file.patterns.push_back({names_in(from_directory, ignores_case_), is_negated, is_for_directories});
   }
 }
 
 bool IgnoreRules::ignores(std::string_view path, bool is_directory) const {
-  const std::vector<std::string> names = names_in(path);
+  const std::vector<std::string> names = names_in(path, ignores_case_);
   for (const File& file : std::views::reverse(files_)) {
     for (const Pattern& pattern : std::views::reverse(file.patterns)) {
       if (pattern.is_for_directories && !is_directory) continue;
-      if (segments_match(pattern.segments, std::span(names).subspan(file.depth), ignores_case_ ? FNM_CASEFOLD : 0))
-        return !pattern.is_negated;
+      if (segments_match(pattern.segments, std::span(names).subspan(file.depth))) return !pattern.is_negated;
     }
   }
   return false;

@@ -41,8 +41,8 @@ class UntrackedSearch {
   std::vector<std::string> take() { return std::move(found_); }
 
  private:
-  [[nodiscard]] fs::path on_disk(const std::string& path) const {
-    return fs::path(repository_.handles().work_tree) / path;
+  [[nodiscard]] std::string on_disk(const std::string& path) const {
+    return (fs::path(repository_.handles().work_tree) / path).string();
   }
 
   void search(const std::string& directory) {
@@ -65,7 +65,7 @@ class UntrackedSearch {
     std::error_code failure;
     for (fs::directory_iterator entry(on_disk(directory), fs::directory_options::skip_permission_denied, failure), end;
          entry != end; entry.increment(failure)) {
-      const std::string name = entry->path().filename();
+      const std::string name = entry->path().filename().string();
       std::error_code gone;
       const bool is_file = entry->is_symlink(gone) || entry->is_regular_file(gone);
       if (name != ".git" && (is_file || entry->is_directory(gone)))
@@ -98,7 +98,7 @@ class UntrackedSearch {
   [[nodiscard]] bool is_nested_repository(const std::string& path) const {
     std::error_code failure;
     return git_index_find_prefix(nullptr, index_, (path + '/').c_str()) != 0 &&
-           (fs::is_regular_file(on_disk(path) / ".git", failure) || fs::exists(on_disk(path) / ".git/HEAD", failure));
+           (fs::is_regular_file(on_disk(path + "/.git"), failure) || fs::exists(on_disk(path + "/.git/HEAD"), failure));
   }
 
   const Repository& repository_;

@@ -1,17 +1,18 @@
 #include "git/worktree/work_files.h"
 
-#include <sys/stat.h>
-
-#include <cerrno>
 #include <filesystem>
 #include <vector>
 
 #include "git/objects/handles.h"
 #include "git/worktree/untracked.h"
+#include "support/files.h"
 #include "support/text.h"
+#include "system/system.h"
 
 namespace ciplan::git {
 namespace {
+
+namespace fs = std::filesystem;
 
 std::string path_on_disk(const Repository& repository, std::string_view path) {
   return concat(repository.handles().work_tree, '/', path);
@@ -23,8 +24,8 @@ class WorkScan {
       : repository_(repository),
         handles_(repository.handles()),
         index_(open_index(handles_)),
-        has_modes_(handles_.setting("core.fileMode", true)),
-        has_links_(handles_.setting("core.symlinks", true)) {}
+        has_modes_(system::files_have_execute_bit && handles_.setting("core.fileMode", true)),
+        has_links_(!has_links_as_files(repository)) {}
 
   WorkFiles run() {
     read_index();
@@ -72,28 +73,30 @@ class WorkScan {
     return (entry.flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE) != 0;
   }
 
-  [[nodiscard]] std::optional<mode_t> status_of(const std::string& path) const {
-    struct stat status = {};
-    if (lstat(path_on_disk(repository_, path).c_str(), &status) == 0) return status.st_mode;
-    if (errno == ENOENT || errno == ENOTDIR) return std::nullopt;
-    throw Error(Exit::environment,
-                concat("cannot read ", in_quotes(path), ": ", std::generic_category().message(errno)));
+  // Nothing if the path does not exist.
+  [[nodiscard]] std::optional<fs::file_status> status_of(const std::string& path) const {
+    std::error_code failure;
+    const fs::file_status status = fs::symlink_status(path_on_disk(repository_, path), failure);
+    if (status.type() == fs::file_type::not_found) return std::nullopt;
+    if (failure) throw Error(Exit::environment, concat("cannot read ", in_quotes(path), ": ", failure.message()));
+    return status;
   }
 
   void examine(const std::string& path, bool may_be_submodule) {
-    const std::optional<mode_t> on_disk = status_of(path);
-    if (!on_disk || (S_ISDIR(*on_disk) && !may_be_submodule)) {
+    const std::optional<fs::file_status> on_disk = status_of(path);
+    if (!on_disk || (fs::is_directory(*on_disk) && !may_be_submodule)) {
       files_.erase(path);
       return;
     }
     WorkFile& file = files_[path];
     file.is_edited = true;
-    if (S_ISDIR(*on_disk)) {
+    if (fs::is_directory(*on_disk)) {
       file.mode = FileMode::submodule;
-    } else if (S_ISLNK(*on_disk) || (file.mode == FileMode::symlink && !has_links_)) {
+    } else if (fs::is_symlink(*on_disk) || (file.mode == FileMode::symlink && !has_links_)) {
       file.mode = FileMode::symlink;
     } else {
-      const bool is_executable = has_modes_ ? (*on_disk & S_IXUSR) != 0 : file.mode == FileMode::executable;
+      const bool may_execute = (on_disk->permissions() & fs::perms::owner_exec) != fs::perms::none;
+      const bool is_executable = has_modes_ ? may_execute : file.mode == FileMode::executable;
       file.mode = is_executable ? FileMode::executable : FileMode::file;
     }
   }
@@ -140,7 +143,8 @@ std::optional<ObjectId> current_id(const Repository& repository, const std::stri
   if (!file.is_edited) return file.id;
   if (file.mode == FileMode::submodule) return std::nullopt;
   git_oid oid = {};
-  const std::optional<std::string> target = read_link_on_disk(repository, path);
+  const std::optional<std::string> target =
+      file.mode == FileMode::symlink ? read_link_on_disk(repository, path) : std::nullopt;
   const int status =
       target ? git_odb_hash(&oid, target->data(), target->size(), GIT_OBJECT_BLOB)
              : git_repository_hashfile(&oid, repository.handles().repository.get(),
@@ -148,10 +152,14 @@ std::optional<ObjectId> current_id(const Repository& repository, const std::stri
   return status < 0 ? std::nullopt : std::optional(from_oid(oid));
 }
 
+bool has_links_as_files(const Repository& repository) { return !repository.handles().setting("core.symlinks", true); }
+
 std::optional<std::string> read_link_on_disk(const Repository& repository, std::string_view path) {
+  const std::string on_disk = path_on_disk(repository, path);
   std::error_code failure;
-  const std::filesystem::path target = std::filesystem::read_symlink(path_on_disk(repository, path), failure);
-  return failure ? std::nullopt : std::optional(target.string());
+  if (fs::is_regular_file(fs::symlink_status(on_disk, failure))) return read_file(on_disk);
+  const fs::path target = fs::read_symlink(on_disk, failure);
+  return failure ? std::nullopt : std::optional(target.generic_string());
 }
 
 }  // namespace ciplan::git

@@ -31,7 +31,10 @@ WorkFiles read_work_files(const Repository& repository);
 // The id that adding the file would give it. Nothing if that cannot be told, as for an edited submodule.
 std::optional<ObjectId> current_id(const Repository& repository, const std::string& path, const WorkFile& file);
 
-// Nothing if there is no symlink at that path, as outside a sparse checkout.
+// Whether git writes each symlink as a plain file that holds the link's text, as it does by default on Windows.
+bool has_links_as_files(const Repository& repository);
+
+// The text of a symlink, in either form. Nothing if it is not on disk, as outside a sparse checkout.
 std::optional<std::string> read_link_on_disk(const Repository& repository, std::string_view path);
 
 }  // namespace ciplan::git

@@ -1,7 +1,5 @@
 #include "report/terminal/text_page.h"
 
-#include <uniwidth.h>
-
 #include <algorithm>
 #include <array>
 
@@ -12,11 +10,6 @@ namespace {
 
 // In a narrower column a sentence would be a tower of single words.
 constexpr size_t least_wrapping_width = 20;
-
-// East Asian scripts and emoji take two columns, and combining accents none.
-size_t character_width(std::string_view character) {
-  return static_cast<size_t>(u8_width(reinterpret_cast<const uint8_t*>(character.data()), character.size(), "UTF-8"));
-}
 
 // Of each column of a table.
 std::vector<size_t> column_widths(const TextPage::Rows& rows) {

@@ -1,5 +1,4 @@
-#include "run/process.h"
-
+// process.h on Linux and macOS.
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -10,17 +9,18 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <filesystem>
-#include <system_error>
 #include <thread>
 
-#include "support/text.h"
+#include "system/process.h"
 
-namespace ciplan::run {
+extern char** environ;  // NOLINT(readability-redundant-declaration): no header of macOS declares it.
+
+namespace ciplan::system {
 namespace {
 
 constexpr std::array<int, 3> stop_signals = {SIGINT, SIGTERM, SIGHUP};
-constexpr unsigned seconds_to_stop = 5;
 
 // NOLINTBEGIN(*-avoid-non-const-global-variables): a signal's handler can reach nothing else.
 std::atomic<pid_t> running_group = 0;
@@ -51,7 +51,7 @@ std::vector<std::string> environment_with(const std::map<std::string, std::strin
     const std::string_view text = *entry;
     if (!variables.contains(std::string(text.substr(0, text.find('='))))) entries.emplace_back(text);
   }
-  for (const auto& [name, value] : variables) entries.push_back(concat(name, '=', value));
+  for (const auto& [name, value] : variables) entries.emplace_back(name).append("=").append(value);
   return entries;
 }
 
@@ -101,28 +101,31 @@ Processes::~Processes() { handle_stop_signals(SIG_DFL); }
 
 int Processes::caught_signal() { return first_signal; }
 
-Ending Processes::run(const std::vector<std::string>& words, const std::string& directory,
+Ending Processes::run(std::vector<std::string> words, const std::string& directory,
                       const std::map<std::string, std::string>& variables) {
-  std::error_code absent;
-  if (!std::filesystem::is_directory(directory, absent))
-    return {.not_started = concat("there is no directory ", in_quotes(directory))};
+  const std::string program = words[0];
+  // macOS looks for a relative program before it changes the directory.
+  if (program.find('/') != std::string::npos) words[0] = std::filesystem::path(directory) / program;
   std::map<std::string, std::string> all_variables = variables;
   all_variables["PWD"] = directory;
   pid_t child = 0;
-  if (const int error = start_program(words, directory, environment_with(all_variables), child); error != 0) {
-    return {.not_started = error == ENOENT ? concat(in_quotes(words[0]), " is not installed, or not on PATH")
-                                           : concat(in_quotes(words[0]),
-                                                    " cannot be started: ", std::generic_category().message(error))};
-  }
+  if (const int error = start_program(std::move(words), directory, environment_with(all_variables), child); error != 0)
+    return {.failure = {error, std::generic_category()}, .missing = error == ENOENT ? program : ""};
   running_group = child;
   if (first_signal != 0) kill(-child, first_signal);  // It came while the program was starting.
   int status = 0;
   pid_t ended = 0;
   while ((ended = waitpid(child, &status, 0)) < 0 && errno == EINTR) continue;
+  const int error = errno;
   if (first_signal != 0) end_rest_of_group(child);
   running_group = 0;
-  if (ended < 0) return {.not_started = concat("the result of ", in_quotes(words[0]), " was lost")};
+  if (ended < 0) return {.failure = {error, std::generic_category()}};
   return WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)} : Ending{.status = WEXITSTATUS(status)};
 }
 
-}  // namespace ciplan::run
+void exit_by_signal(int signal) {
+  std::raise(signal);
+  std::exit(128 + signal);  // The signal is blocked.
+}
+
+}  // namespace ciplan::system
