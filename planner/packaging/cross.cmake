@@ -1,0 +1,38 @@
+# A toolchain file: builds for CIPLAN_TARGET with zig, whose clang, libc++ and C libraries serve every target. Linux gets
+# musl, so that the binary runs on any distribution and holds nothing that is LGPL.
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CIPLAN_TARGET CIPLAN_ZIG_PREFIX)
+string(REGEX REPLACE "^.*-" "" CMAKE_SYSTEM_PROCESSOR ${CIPLAN_TARGET})
+if(CIPLAN_TARGET MATCHES "^linux-")
+  set(CMAKE_SYSTEM_NAME Linux)
+  set(triple ${CMAKE_SYSTEM_PROCESSOR}-linux-musl)
+  set(c_library_notice ${CIPLAN_ZIG_PREFIX}/lib/zig/libc/musl/COPYRIGHT)
+  if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
+    set(CMAKE_CROSSCOMPILING_EMULATOR /usr/bin/qemu-${CMAKE_SYSTEM_PROCESSOR}-static)
+  else()
+    set(CMAKE_CROSSCOMPILING_EMULATOR /usr/bin/env)
+  endif()
+elseif(CIPLAN_TARGET MATCHES "^windows-")
+  set(CMAKE_SYSTEM_NAME Windows)
+  set(triple ${CMAKE_SYSTEM_PROCESSOR}-windows-gnu)
+  set(c_library_notice ${CIPLAN_ZIG_PREFIX}/lib/zig/libc/mingw/COPYING)
+  set(CMAKE_CROSSCOMPILING_EMULATOR /usr/bin/wine)
+else()
+  set(CMAKE_SYSTEM_NAME Darwin)
+  set(triple ${CMAKE_SYSTEM_PROCESSOR}-macos.13.3)
+  set(CMAKE_INSTALL_NAME_TOOL /usr/bin/false)  # CMake insists on one, but only shared libraries need it.
+endif()
+
+# CMake wants each tool to be one program.
+foreach(tool "cc -target ${triple}" "c++ -target ${triple}" ar ranlib)
+  string(REGEX REPLACE " .*" "" name ${tool})
+  set(script ${CMAKE_BINARY_DIR}/toolchain/${name})
+  file(CONFIGURE OUTPUT ${script} @ONLY CONTENT "#!/bin/sh\nexec '@CIPLAN_ZIG_PREFIX@/bin/zig' @tool@ \"$@\"\n")
+  file(CHMOD ${script} PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endforeach()
+set(CMAKE_C_COMPILER ${CMAKE_BINARY_DIR}/toolchain/cc)
+set(CMAKE_CXX_COMPILER ${CMAKE_BINARY_DIR}/toolchain/c++)
+set(CMAKE_AR ${CMAKE_BINARY_DIR}/toolchain/ar CACHE FILEPATH "")
+set(CMAKE_RANLIB ${CMAKE_BINARY_DIR}/toolchain/ranlib CACHE FILEPATH "")
+# Unlike clang, zig adds debugging information and checks of undefined behaviour unless told not to.
+set(CMAKE_C_FLAGS_INIT "-g0 -fno-sanitize=undefined")
+set(CMAKE_CXX_FLAGS_INIT "-g0 -fno-sanitize=undefined")
