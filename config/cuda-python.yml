@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/map.schema.json
 #
 # The map of NVIDIA/cuda-python, with its 12.9 and 13.x bindings side by side on main.
-# docs/cuda-python.md gives the reasons for it, and what it saves.
+# docs/cuda-python.md gives the reasons for it.
 version: 1
 
 # copy-pr-bot pushes each pull request here, once it may use the GPU runners.
