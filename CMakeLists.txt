@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(ciplan VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Plans the CI jobs that a git change needs")
+project(ciplan VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "Plans the CI jobs that a git change needs")
 
 option(CIPLAN_TESTS "Build the tests (needs doctest)" ON)
 option(CIPLAN_WERROR "Treat warnings in planner/ as errors" OFF)
