@@ -36,7 +36,8 @@ std::vector<DriftFinding> find_drift(const git::Repository& repository, const Ma
 // The files under `shared` that are not the same on every line. Nothing is read if the map shares none.
 std::vector<DriftFinding> find_shared_drift(const git::Repository& repository, const Map& map, const git::Commit& head);
 
-// Makes those, or a clone that cannot show them, faults of the plan, with a warning for each.
+// Adds each such file to the faults of the plan, with a warning. A clone that lacks the trees to compare is a fault
+// too.
 void add_shared_faults(const git::Repository& repository, const Map& map, const git::Commit& head, Plan& plan);
 
 }  // namespace ciplan::app

@@ -136,7 +136,7 @@ class PendingSearch {
     if (!places) return causes_between(tagged, head_.tree);
     for (std::string& file : inheritance_.files()) places->insert(std::move(file));
     const ObjectId base_tree = repository_.commit(tagged).tree;
-    const std::optional<ChangedPaths> changed = diff_places(repository_, base_tree, head_.tree, head_files(), *places);
+    const std::optional<ChangedPaths> changed = diff_paths(repository_, base_tree, head_.tree, head_files(), *places);
     if (!changed) return causes_between(tagged, head_.tree);
     return sources_.causes_in(*changed, inheritance_.changes(*changed, base_tree, head_.tree));
   }
@@ -211,7 +211,7 @@ class PendingSearch {
     const ReleaseRule& rule = *found_.map.packages[next.package].release;
     try {
       const std::string notes = read_at_head(next.notes).value_or("");
-      return is_written(notes) &&
+      return has_text(notes) &&
              (!rule.notes_must_mention_version() || mentions_version(decode_text(notes), next.version));
     } catch (const git::NotFetched& absent) {
       add_warning({concat("cannot read ", in_quotes(next.notes), ": ", absent.problems().front().message),

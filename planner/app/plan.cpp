@@ -83,7 +83,7 @@ PlanResult plan(const Location& location, const PlanRequest& request) {
   std::vector<Problem> warnings;
   const Checkout checkout = open_checkout(location, request, warnings);
   const std::optional<git::Commit> head = request.base ? checkout.head() : checkout.find_head();
-  if (request.base) checkout.look_ahead(*head);
+  if (request.base) checkout.start_symlink_search(*head);
   PlanResult result = {read_map(checkout, head)};
   PlanOptions options = request.options;
   if (request.all || request.tag) options.ignore_receipts();

@@ -165,7 +165,7 @@ class MapReplay {
       return git::diff_trees(checkout_.repository(), parent ? std::optional(parent->tree) : std::nullopt, commit.tree);
     Change change = find_change(checkout_, *map_, {parent->id.hex(), false}, commit, HeadFiles::committed, of_parent);
     if (change.unknown) throw Error(Exit::environment, {std::move(*change.unknown)});
-    if (!change.lack.empty()) ++with_unreadable_links_;
+    if (!change.to_fetch.empty()) ++with_unreadable_links_;
     return std::move(change.paths);
   }
 

@@ -15,7 +15,7 @@ struct ArtifactsArguments {
 };
 
 Exit run_artifacts(const app::Location& location, const ArtifactsArguments& given) {
-  const app::Checkout checkout(trusting_runner(location));
+  const app::Checkout checkout(with_runner_checkout_trusted(location));
   const git::Commit head = checkout.head();
   const Map map = read_map(checkout, head);
   app::PlanOptions options = given.options;

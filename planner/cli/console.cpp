@@ -42,7 +42,7 @@ app::Location location_from_environment() {
   return {.git_directory = environment("GIT_DIR"), .trust = {.sudo_user = environment("SUDO_UID")}};
 }
 
-app::Location trusting_runner(app::Location location) {
+app::Location with_runner_checkout_trusted(app::Location location) {
   std::vector<std::string>& trusted = location.trust.safe_directories;
   if (const auto directory = environment("GITHUB_WORKSPACE"))
     trusted.insert(trusted.end(), {*directory, *directory + "/*"});

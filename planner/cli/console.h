@@ -35,7 +35,7 @@ bool is_in_ci();
 app::Location location_from_environment();
 
 // In a job's container, the checkout that the runner made belongs to another user.
-app::Location trusting_runner(app::Location location);
+app::Location with_runner_checkout_trusted(app::Location location);
 
 // Seconds since 1970.
 Moment now();

@@ -19,7 +19,7 @@ Exit run_explain(const app::Location& location, const ExplainArguments& given) {
   const auto [map, local, tasks] = app::explain(location, given.request);
   const ExplainedPlan explained = {map, local.request, local.plan, local.subject, tasks};
   print(given.json ? explain_json(explained) : explain_text(explained, output_screen(given.in_full)));
-  warn_person(local.plan.warnings);
+  warn_wrapped(local.plan.warnings);
   return Exit::done;
 }
 

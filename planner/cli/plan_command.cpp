@@ -19,7 +19,7 @@ struct PlanArguments {
 
 Exit run_plan_step(const app::Location& location, const app::PlanRequest& request, const PlanArguments& given) {
   try {
-    const github::StepResult step = github::plan_step(trusting_runner(location), request, given.releases,
+    const github::StepResult step = github::plan_step(with_runner_checkout_trusted(location), request, given.releases,
                                                       given.step_files, github::read_runner(environment));
     print_stderr(step.log);
     if (!step.plan) return Exit::environment;

@@ -17,8 +17,8 @@ Exit run_preview(const app::Location& location, const PreviewArguments& given) {
   const Screen screen = output_screen(given.in_full);
   const auto [map, local, everything, drift] = app::preview(location, given.request, screen.limit(5));
   print(preview_text(map, local.plan, everything, local.subject, screen));
-  warn_person(local.plan.warnings);
-  warn_person(drift);
+  warn_wrapped(local.plan.warnings);
+  warn_wrapped(drift);
   return Exit::done;
 }
 

@@ -74,26 +74,27 @@ Exit run_tasks(const app::Location& location, const RunArguments& given) {
   app::RunRequest request = given.request;
   request.local.is_in_ci = is_in_ci();
   check_operands(request);
-  const app::PreparedRun prepared = app::prepare_run(trusting_runner(location), request);
+  const app::PreparedRun prepared = app::prepare_run(with_runner_checkout_trusted(location), request);
   const run::Schedule& schedule = prepared.schedule;
-  warn_person(prepared.warnings);
+  warn_wrapped(prepared.warnings);
   if (given.dry_run) {
     print(schedule_text(schedule));
     return std::ranges::all_of(schedule.steps, &std::string::empty, &run::Step::unknown) ? Exit::done : Exit::refused;
   }
   if (!prepared.subject.empty()) print_stderr(printable(prepared.subject) + '\n');
   const Screen screen = output_screen(given.in_full);
-  std::optional<run::ReadJudge> judge;
-  if (request.traces) judge.emplace(prepared.map, *prepared.tree);
+  std::optional<run::ReadChecker> checker;
+  if (request.traces) checker.emplace(prepared.map, *prepared.tree);
   const run::Results results =
-      run::run_schedule(schedule, prepared.top, step_printer(schedule, screen), judge ? &*judge : nullptr);
+      run::run_schedule(schedule, prepared.top, step_printer(schedule, screen), checker ? &*checker : nullptr);
   print(results_text(schedule, results, screen));
   if (results.signal != 0) system::exit_by_signal(results.signal);
-  if (!results.passed() && !request.wants_installs() && std::ranges::any_of(schedule.steps, &run::Step::is_tools_own))
+  if (!results.passed() && !request.wants_installs() && std::ranges::any_of(schedule.steps, &run::Step::is_built_in))
     print_stderr("Nothing was installed first. If a command lacked something, add --install.\n");
-  const bool has_findings = judge && !judge->findings().empty();
+  const bool has_findings = checker && !checker->findings().empty();
   // A command that failed may have read only a part, so only a pass can be clean.
-  if (has_findings || (judge && results.passed())) print('\n' + findings_text(prepared.map, judge->findings(), screen));
+  if (has_findings || (checker && results.passed()))
+    print('\n' + findings_text(prepared.map, checker->findings(), screen));
   if (has_findings && is_on_github())
     print(github::annotations({{"tasks read files that would not have selected them", "the log has the lines to add"}},
                               "error"));

@@ -34,7 +34,7 @@ Screen output_screen(bool in_full) {
   return screen;
 }
 
-void warn_person(const std::vector<Problem>& warnings) {
+void warn_wrapped(const std::vector<Problem>& warnings) {
   for (const Problem& warning : warnings) {
     if (!system::is_terminal(STDERR_FILENO) || !warning.file.empty()) {
       warn(warning);

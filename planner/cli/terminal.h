@@ -13,7 +13,7 @@ namespace ciplan::cli {
 Screen output_screen(bool in_full);
 
 // As `warn`, but on a terminal wrapped at blanks, where it would otherwise break words.
-void warn_person(const std::vector<Problem>& warnings);
+void warn_wrapped(const std::vector<Problem>& warnings);
 
 // One line on standard error, if that is a terminal. It is wiped at the end.
 class ProgressBar {

@@ -38,7 +38,7 @@ app::Scope workplan_scope(const app::Checkout& checkout, const Map& map, const W
 }
 
 Exit run_workplan(const app::Location& location, const WorkplanArguments& given) {
-  const app::Checkout checkout(trusting_runner(location));
+  const app::Checkout checkout(with_runner_checkout_trusted(location));
   const std::vector<compat::BindingsRoot> roots =
       compat::read_bindings_config(read_versions_file(checkout, given.versions));
   const Map map = compat::load_workplan_map(read_workplan_map(location), roots);

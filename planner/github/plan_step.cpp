@@ -19,15 +19,15 @@ namespace {
 namespace fs = std::filesystem;
 
 // As the action reads them.
-std::vector<std::string> lack_lines(const app::Lack& lack) {
+std::vector<std::string> fetch_list_lines(const app::FetchList& to_fetch) {
   std::vector<std::string> lines;
-  for (const std::string& branch : lack.branches)
+  for (const std::string& branch : to_fetch.branches)
     lines.push_back("branch " + printable(branch));  // NOLINT(*-vector-operation)
-  for (const ObjectId& commit : lack.commits) lines.push_back("commit " + commit.hex());
-  for (const auto& [head, base] : lack.histories) lines.push_back(concat("history ", head.hex(), ' ', base.hex()));
-  for (const ObjectId& object : lack.objects) lines.push_back("object " + object.hex());
-  if (lack.tags) lines.emplace_back("tags");
-  if (!lack.pull_request.empty()) lines.push_back("pull-request " + lack.pull_request);
+  for (const ObjectId& commit : to_fetch.commits) lines.push_back("commit " + commit.hex());
+  for (const auto& [head, base] : to_fetch.histories) lines.push_back(concat("history ", head.hex(), ' ', base.hex()));
+  for (const ObjectId& object : to_fetch.objects) lines.push_back("object " + object.hex());
+  if (to_fetch.tags) lines.emplace_back("tags");
+  if (!to_fetch.pull_request.empty()) lines.push_back("pull-request " + to_fetch.pull_request);
   return lines;
 }
 
@@ -71,10 +71,10 @@ void add_drift(const app::Checkout& checkout, const Map& map, const git::Commit&
 
 // For a bot's push. Without the target and the labels nothing can be left out, which the result then says.
 std::optional<RunScope> look_up_pull_request(Trigger& trigger, const Map& map, const StepFiles& files,
-                                             app::Lack& lack) {
-  const std::optional<std::string> number = trigger.bots_pull_request(map);
+                                             app::FetchList& to_fetch) {
+  const std::optional<std::string> number = trigger.mirrored_pull_request(map);
   if (!number) return std::nullopt;
-  if (!files.pull_request_from) lack.pull_request = *number;
+  if (!files.pull_request_from) to_fetch.pull_request = *number;
   const std::string fault = files.pull_request_from
                                 ? trigger.take_pull_request(*number, read_file(*files.pull_request_from))
                                 : "it was not looked up";
@@ -103,7 +103,7 @@ git::References known_references(const StepFiles& files, const Runner& runner) {
 
 // If the caller can fetch, returns with nothing written as soon as something is lacking.
 StepResult plan_event(app::Location location, const app::PlanRequest& request, const ReleaseInputs& releases,
-                      const StepFiles& files, const Runner& runner, app::Lack& lack) {
+                      const StepFiles& files, const Runner& runner, app::FetchList& to_fetch) {
   const bool can_fetch = files.lacking.has_value();
   Trigger trigger = read_trigger(runner);
   location.references = known_references(files, runner);
@@ -112,34 +112,34 @@ StepResult plan_event(app::Location location, const app::PlanRequest& request, c
   const app::Checkout checkout(std::move(fetching));
   if (const std::optional<ObjectId> id = git::parse_object_id(location.head.value_or(""));
       id && !checkout.repository().resolve(id->hex()))
-    lack.commits.insert(*id);
+    to_fetch.commits.insert(*id);
   const git::Commit head = checkout.head();
-  const std::optional<git::Commit> map_commit = find_map_commit(checkout, trigger, request, releases, lack);
+  const std::optional<git::Commit> map_commit = find_map_commit(checkout, trigger, request, releases, to_fetch);
   Map map = read_map(checkout, map_commit.value_or(head));
 
-  const std::optional<RunScope> unknown = look_up_pull_request(trigger, map, files, lack);
+  const std::optional<RunScope> unknown = look_up_pull_request(trigger, map, files, to_fetch);
   RunScope run = unknown && !request.all && !request.tag && !releases.all_tags
                      ? *unknown
-                     : find_run_scope(checkout, map, head, trigger, request, releases, lack);
+                     : find_run_scope(checkout, map, head, trigger, request, releases, to_fetch);
   if (const auto* found = std::get_if<app::TagReleases>(&run.scope)) found->move_roots(map);
   app::PlanOptions options = request.options;
   // A fingerprint that covers an unread link changes with every commit.
   if (can_fetch && options.needs_fingerprints() && checkout.repository().is_partial())
-    lack.add_targets(checkout.symlinks(map, head));
-  if (can_fetch && !lack.empty()) return {};
+    to_fetch.add_targets(checkout.symlinks(map, head));
+  if (can_fetch && !to_fetch.empty()) return {};
   if (!options.event) options.event = trigger.event(map.branches);
   if (options.title.empty()) options.title = trigger.title;
   options.labels.insert(options.labels.end(), trigger.labels.begin(), trigger.labels.end());
   // Not even a label may run code that has since been replaced.
-  if (trigger.kind == TriggerKind::past)
+  if (trigger.kind == TriggerKind::after_the_fact)
     options = {.event = options.event, .fingerprints = options.needs_fingerprints()};
   if (!run.uses_receipts || trigger.wants_fresh_run()) options.ignore_receipts();
   // GitHub starts scheduled runs on the default branch only.
   options.has_schedule = trigger.kind != TriggerKind::push || trigger.name == trigger.target;
-  options.pushed_over = git::parse_object_id(trigger.before);
+  options.previous_tip = git::parse_object_id(trigger.before);
 
-  Plan plan = plan_scope(checkout, map, head, std::move(run.scope), options, &lack).plan;
-  if (can_fetch && !lack.empty()) return {};
+  Plan plan = plan_scope(checkout, map, head, std::move(run.scope), options, &to_fetch).plan;
+  if (can_fetch && !to_fetch.empty()) return {};
   if (plan.mode == Mode::release && (map_commit || location.map_file))
     app::warn_of_absent_roots(checkout.repository(), map, head, plan);
   SummaryFacts facts{std::max(plan_everything(map, options.settings, plan.event).job_count(), plan.job_count()),
@@ -151,7 +151,8 @@ StepResult plan_event(app::Location location, const app::PlanRequest& request, c
     plan.warnings.push_back({"the lines were not checked for drift: " + absent.problems()[0].message});
   }
   // A release has been checked already.
-  if (plan.mode != Mode::release && trigger.kind != TriggerKind::past && trigger.kind != TriggerKind::deletion)
+  if (plan.mode != Mode::release && trigger.kind != TriggerKind::after_the_fact &&
+      trigger.kind != TriggerKind::deletion)
     app::add_shared_faults(checkout.repository(), map, head, plan);
   return publish_plan(map, plan, facts, files, runner);
 }
@@ -160,17 +161,17 @@ StepResult plan_event(app::Location location, const app::PlanRequest& request, c
 
 StepResult plan_step(const app::Location& location, const app::PlanRequest& request, const ReleaseInputs& releases,
                      const StepFiles& files, const Runner& runner) {
-  app::Lack lack;
-  if (!files.lacking) return plan_event(location, request, releases, files, runner, lack);
+  app::FetchList to_fetch;
+  if (!files.lacking) return plan_event(location, request, releases, files, runner, to_fetch);
   StepResult result;
   try {
-    result = plan_event(location, request, releases, files, runner, lack);
+    result = plan_event(location, request, releases, files, runner, to_fetch);
   } catch (const git::NotFetched& absent) {
-    lack.add_absent(absent);
+    to_fetch.add_absent(absent);
   } catch (const Error&) {
-    if (lack.empty()) throw;
+    if (to_fetch.empty()) throw;
   }
-  const std::vector<std::string> lines = lack_lines(lack);
+  const std::vector<std::string> lines = fetch_list_lines(to_fetch);
   write_file(*files.lacking, lines.empty() ? "" : join(lines, "\n") + '\n');
   if (!lines.empty()) result.log = concat("ciplan: the clone lacks ", join_some(lines, 3), '\n');
   return result;

@@ -29,10 +29,10 @@ app::RemoteTags parse_tag_list(std::string_view text) {
   return tags;
 }
 
-void note_lacking_branch(const app::Checkout& checkout, const std::string& revision, app::Lack& lack) {
+void note_lacking_branch(const app::Checkout& checkout, const std::string& revision, app::FetchList& to_fetch) {
   constexpr std::string_view remote = "origin/";
   if (revision.starts_with(remote) && !checkout.repository().resolve(revision))
-    lack.branches.insert(revision.substr(remote.size()));
+    to_fetch.branches.insert(revision.substr(remote.size()));
 }
 
 RunScope run_everything(std::string because) {
@@ -52,10 +52,10 @@ struct ScopeFinder {
   const Trigger& trigger;
   const app::PlanRequest& request;
   const ReleaseInputs& inputs;
-  app::Lack& lack;
+  app::FetchList& to_fetch;
 
   RunScope find() {
-    if (trigger.kind == TriggerKind::past) {
+    if (trigger.kind == TriggerKind::after_the_fact) {
       return {app::Change(),
               trigger.merged ? "The pull request was merged before this event"
                              : concat("The release ", in_quotes(trigger.name), " was ", trigger.action),
@@ -76,7 +76,7 @@ struct ScopeFinder {
   RunScope from_event() {
     if (trigger.kind == TriggerKind::tag) return release(trigger.name);
     if (trigger.kind == TriggerKind::deletion) return {app::Change(), concat(in_quotes(trigger.name), " was deleted")};
-    if (trigger.kind == TriggerKind::request) return run_everything("the event is " + trigger.context.event_name);
+    if (trigger.kind == TriggerKind::on_demand) return run_everything("the event is " + trigger.context.event_name);
     if (trigger.merged) return run_everything("the pull request is already merged");
     if (trigger.is_push_to_long_lived(map.branches))
       return {Everything{"a push to the long-lived branch " + in_quotes(trigger.name)}};
@@ -100,8 +100,8 @@ struct ScopeFinder {
   std::optional<Problem> check_merged_into_target(const git::Commit& first_parent) {
     if (std::optional<Problem> absent = why_no_target()) return absent;
     app::Change shared = find_bases(checkout, {target_ref()}, first_parent);
-    lack.add(shared.lack);
-    if (!shared.lack.empty()) return Problem{shared.unknown->message, std::string(fetch_hint)};
+    to_fetch.add(shared.to_fetch);
+    if (!shared.to_fetch.empty()) return Problem{shared.unknown->message, std::string(fetch_hint)};
     if (std::ranges::count(shared.bases, first_parent.id, &git::Commit::id) != 0) return std::nullopt;
     refuse_stale_merge(
         concat("it merges into ", first_parent.id.hex(), ", which is not on ", in_quotes(trigger.target)));
@@ -112,7 +112,7 @@ struct ScopeFinder {
   std::optional<Problem> why_no_target() {
     if (trigger.target.empty()) return Problem{"the event names no branch to compare with", "give a base"};
     if (checkout.repository().resolve(target_ref())) return std::nullopt;
-    lack.branches.insert(trigger.target);
+    to_fetch.branches.insert(trigger.target);
     return Problem{concat("the branch ", in_quotes("origin/" + trigger.target), " is not in this clone"),
                    std::string(fetch_hint)};
   }
@@ -131,23 +131,23 @@ struct ScopeFinder {
   }
 
   RunScope from_given_base(const app::Base& base) {
-    note_lacking_branch(checkout, base.revision, lack);
+    note_lacking_branch(checkout, base.revision, to_fetch);
     return {compare(base), concat("The head is compared with ", base.from_merge_base ? "its merge base with " : "",
                                   in_quotes(base.revision))};
   }
 
   app::Change compare(const app::Base& base) {
     app::Change change = find_change(checkout, map, base, head);
-    lack.add(change.lack);
-    if (change.unknown && !lack.empty()) change.unknown->hint = fetch_hint;
+    to_fetch.add(change.to_fetch);
+    if (change.unknown && !to_fetch.empty()) change.unknown->hint = fetch_hint;
     return change;
   }
 
   RunScope release(const std::optional<std::string>& name) {
     app::Tag tag = {name, app::Tag::Use::release};
     if (inputs.tags_from) tag.remote_tags = parse_tag_list(read_file(*inputs.tags_from));
-    tag.map_commit = find_map_commit(checkout, trigger, request, inputs, lack);
-    app::TagReleases found = find_releases(checkout, map, tag, head, &lack);
+    tag.map_commit = find_map_commit(checkout, trigger, request, inputs, to_fetch);
+    app::TagReleases found = find_releases(checkout, map, tag, head, &to_fetch);
     std::vector<std::string> quoted = found.tags;
     for (std::string& each : quoted) each = in_quotes(each);
     std::string description = concat(quoted.size() == 1 ? "The tag is " : "The tags are ", join_some(quoted, 10));
@@ -159,19 +159,19 @@ struct ScopeFinder {
 
 std::optional<git::Commit> find_map_commit(const app::Checkout& checkout, const Trigger& trigger,
                                            const app::PlanRequest& request, const ReleaseInputs& inputs,
-                                           app::Lack& lack) {
+                                           app::FetchList& to_fetch) {
   const bool is_release =
       request.tag || inputs.all_tags || (trigger.kind == TriggerKind::tag && !request.all && !request.base);
-  if (!is_release || !inputs.map_from || trigger.kind == TriggerKind::past) return std::nullopt;
-  note_lacking_branch(checkout, *inputs.map_from, lack);
+  if (!is_release || !inputs.map_from || trigger.kind == TriggerKind::after_the_fact) return std::nullopt;
+  note_lacking_branch(checkout, *inputs.map_from, to_fetch);
   const std::optional<ObjectId> id = git::parse_object_id(*inputs.map_from);
-  if (id && !checkout.repository().resolve(*inputs.map_from)) lack.commits.insert(*id);
+  if (id && !checkout.repository().resolve(*inputs.map_from)) to_fetch.commits.insert(*id);
   return checkout.commit(*inputs.map_from, "--map-from");
 }
 
 RunScope find_run_scope(const app::Checkout& checkout, const Map& map, const git::Commit& head, const Trigger& trigger,
-                        const app::PlanRequest& request, const ReleaseInputs& inputs, app::Lack& lack) {
-  return ScopeFinder{checkout, map, head, trigger, request, inputs, lack}.find();
+                        const app::PlanRequest& request, const ReleaseInputs& inputs, app::FetchList& to_fetch) {
+  return ScopeFinder{checkout, map, head, trigger, request, inputs, to_fetch}.find();
 }
 
 }  // namespace ciplan::github

@@ -19,7 +19,7 @@ struct ReleaseInputs {
 // The commit that gives this run its map, if that is not the head.
 std::optional<git::Commit> find_map_commit(const app::Checkout& checkout, const Trigger& trigger,
                                            const app::PlanRequest& request, const ReleaseInputs& inputs,
-                                           app::Lack& lack);
+                                           app::FetchList& to_fetch);
 
 struct RunScope {
   app::Scope scope;
@@ -27,9 +27,9 @@ struct RunScope {
   bool uses_receipts = true;
 };
 
-// A scope that the request gives wins over the event. `lack` is added to even if this throws, since a fetch
+// A scope that the request gives wins over the event. `to_fetch` is added to even if this throws, since a fetch
 // may mend the failure.
 RunScope find_run_scope(const app::Checkout& checkout, const Map& map, const git::Commit& head, const Trigger& trigger,
-                        const app::PlanRequest& request, const ReleaseInputs& inputs, app::Lack& lack);
+                        const app::PlanRequest& request, const ReleaseInputs& inputs, app::FetchList& to_fetch);
 
 }  // namespace ciplan::github

@@ -41,16 +41,17 @@ uint32_t attempt_number(const std::string& text) {
 }
 
 std::optional<Event> Trigger::event(const GlobList& long_lived) const {
-  if (kind == TriggerKind::past) return context.event_name == "release" ? Event::release : Event::pull_request;
+  if (kind == TriggerKind::after_the_fact)
+    return context.event_name == "release" ? Event::release : Event::pull_request;
   if (merged || is_push_to_long_lived(long_lived)) return Event::push;
   if (kind == TriggerKind::pull_request || kind == TriggerKind::push || kind == TriggerKind::deletion)
     return Event::pull_request;
   if (kind == TriggerKind::merge_group) return Event::merge_group;
-  if (kind == TriggerKind::request) return context.event_name == "schedule" ? Event::schedule : Event::manual;
+  if (kind == TriggerKind::on_demand) return context.event_name == "schedule" ? Event::schedule : Event::manual;
   return kind == TriggerKind::tag ? std::optional(Event::release) : std::nullopt;
 }
 
-std::optional<std::string> Trigger::bots_pull_request(const Map& map) const {
+std::optional<std::string> Trigger::mirrored_pull_request(const Map& map) const {
   if (kind != TriggerKind::push || is_push_to_long_lived(map.branches) || !map.pull_request_branches)
     return std::nullopt;
   const auto& [prefix, suffix] = *map.pull_request_branches;
@@ -95,7 +96,7 @@ bool Trigger::is_merge_of_other_tip(const std::string& commit, const std::vector
 bool Trigger::may_keep_old_merge() const { return !action.empty() && action != "opened" && action != "synchronize"; }
 
 bool Trigger::wants_fresh_run() const {
-  return kind == TriggerKind::request || attempt_number(context.run_attempt) != 1;
+  return kind == TriggerKind::on_demand || attempt_number(context.run_attempt) != 1;
 }
 
 TriggerKind kind_of_trigger(std::string_view event_name) {
@@ -104,7 +105,7 @@ TriggerKind kind_of_trigger(std::string_view event_name) {
   if (event_name == "push") return TriggerKind::push;
   if (event_name == "release") return TriggerKind::tag;
   if (event_name == "delete") return TriggerKind::deletion;
-  if (event_name == "schedule" || event_name == "workflow_dispatch") return TriggerKind::request;
+  if (event_name == "schedule" || event_name == "workflow_dispatch") return TriggerKind::on_demand;
   return TriggerKind::indirect;
 }
 
@@ -130,7 +131,7 @@ Trigger parse_trigger(const Context& context, std::string_view file_name, std::s
     trigger.target = text_or(pull_request["base"]["ref"], context.base_ref);
     trigger.tip = text_or(pull_request["head"]["sha"]);
     trigger.merged = pull_request["merged"].is_true();
-    if (trigger.merged && trigger.action != "closed") trigger.kind = TriggerKind::past;
+    if (trigger.merged && trigger.action != "closed") trigger.kind = TriggerKind::after_the_fact;
   } else if (trigger.kind == TriggerKind::merge_group) {
     trigger.target = without_prefix(text_or(document["merge_group"]["base_ref"]), branch_prefix);
   } else if (trigger.kind == TriggerKind::push) {
@@ -140,7 +141,7 @@ Trigger parse_trigger(const Context& context, std::string_view file_name, std::s
     trigger.name = text_or(document["release"]["tag_name"], without_prefix(context.ref, tag_prefix));
     if (trigger.name.empty()) throw refuse("names no tag");
     if (trigger.action == "deleted" || trigger.action == "unpublished" || trigger.action == "edited")
-      trigger.kind = TriggerKind::past;
+      trigger.kind = TriggerKind::after_the_fact;
   } else if (trigger.kind == TriggerKind::deletion) {
     trigger.name = text_or(document["ref"]);
   }

@@ -26,12 +26,12 @@ uint32_t attempt_number(const std::string& text);
 enum class TriggerKind : uint8_t {
   pull_request,
   merge_group,
-  push,      // To a branch.
-  tag,       // A tag push, or a release.
-  deletion,  // Of a branch or a tag.
-  past,      // Something was done to a merged pull request or to a release, whose code has had its run.
-  request,   // A schedule or a manual run.
-  indirect,  // GITHUB_SHA is not the change, as on `pull_request_target`.
+  push,            // To a branch.
+  tag,             // A tag push, or a release.
+  deletion,        // Of a branch or a tag.
+  after_the_fact,  // Something was done to a merged pull request or to a release, whose code has had its run.
+  on_demand,       // A schedule or a manual run.
+  indirect,        // GITHUB_SHA is not the change, as on `pull_request_target`.
 };
 
 struct Trigger {
@@ -53,7 +53,7 @@ struct Trigger {
   [[nodiscard]] std::optional<Event> event(const GlobList& long_lived) const;
 
   // The number of the pull request that a bot pushed to this branch, if the map says that it is such a one.
-  [[nodiscard]] std::optional<std::string> bots_pull_request(const Map& map) const;
+  [[nodiscard]] std::optional<std::string> mirrored_pull_request(const Map& map) const;
 
   // Takes the target, the title and the labels from GitHub's record of that pull request. Returns why it
   // cannot, or "".

@@ -54,25 +54,25 @@ std::set<std::string> taken_by_rules(const Map& map, const Package& package, con
 }  // namespace
 
 // An `as` speaks of the file's owner, and says nothing of who else may read it.
-bool ReadJudge::is_waived(const Verdict& verdict, TaskId task, bool spares_own_tests) const {
+bool ReadChecker::is_waived(const Verdict& verdict, TaskId task, bool may_read_own_tests) const {
   const bool is_own = verdict.owner == map_.tasks[task].unit;
   const bool is_written_rule =
       verdict.rule && !map_.rules[*verdict.rule].is_built_in() && map_.rules[*verdict.rule].task_key.empty();
   if (is_written_rule && (is_own || verdict.effect->kind != Effect::Kind::classes)) return true;
-  if (is_own) return spares_own_tests && std::ranges::count(verdict.effect->classes, tests_class) != 0;
+  if (is_own) return may_read_own_tests && std::ranges::count(verdict.effect->classes, tests_class) != 0;
   return verdict.owner && verdict.kind != Verdict::Kind::use &&
          std::ranges::count(map_.package_of(task).ignored_depends, map_.units[*verdict.owner].package) != 0;
 }
 
-void ReadJudge::judge(const std::string& reader, const std::vector<TaskId>& tasks, const std::set<std::string>& reads,
-                      bool spares_own_tests) {
+void ReadChecker::check(const std::string& reader, const std::vector<TaskId>& tasks, const std::set<std::string>& reads,
+                        bool may_read_own_tests) {
   const TaskInputs inputs(map_, tasks);
   for (const std::string& path : reads) {
     const ListedFile* file = tree_.find(path);
     if (file == nullptr || file->mode == FileMode::submodule) continue;
     const std::vector<Verdict>& verdicts = classifier_.classify(path, file->mode);
     const auto waives = [&](const Verdict& verdict) {
-      return std::ranges::any_of(tasks, [&](TaskId task) { return is_waived(verdict, task, spares_own_tests); });
+      return std::ranges::any_of(tasks, [&](TaskId task) { return is_waived(verdict, task, may_read_own_tests); });
     };
     if (inputs.are_selected_by(verdicts) || std::ranges::any_of(verdicts, waives)) continue;
     if (findings_.empty() || findings_.back().reader != reader) findings_.push_back({reader, tasks.front(), {}});

@@ -1,4 +1,4 @@
-// Judges what a step has read against the map.
+// Compares the files that a step has read with those that the map says would select it.
 #pragma once
 
 #include <map>
@@ -14,26 +14,26 @@ namespace ciplan::run {
 // The files that a command has read, and that would not have selected it.
 struct Finding {
   std::string reader;  // A task, or the work of a workspace's root.
-  TaskId task;         // That the files should select.
+  TaskId task;         // The one that the files should select.
   std::set<std::string> paths;
 };
 
 using Findings = std::vector<Finding>;
 
-class ReadJudge {
+class ReadChecker {
  public:
   // Only the tree's files count. Both must outlive this.
-  ReadJudge(const Map& map, const Tree& tree) : map_(map), tree_(tree), classifier_(map) {}
+  ReadChecker(const Map& map, const Tree& tree) : map_(map), tree_(tree), classifier_(map) {}
 
   // The command runs whenever one of the tasks is selected. What it finds goes to the first of them. With
-  // `spares_own_tests`, a build may read its package's tests, as a type checker does.
-  void judge(const std::string& reader, const std::vector<TaskId>& tasks, const std::set<std::string>& reads,
-             bool spares_own_tests);
+  // `may_read_own_tests`, a build may read its package's tests, as a type checker does.
+  void check(const std::string& reader, const std::vector<TaskId>& tasks, const std::set<std::string>& reads,
+             bool may_read_own_tests);
 
   [[nodiscard]] const Findings& findings() const { return findings_; }
 
  private:
-  [[nodiscard]] bool is_waived(const Verdict& verdict, TaskId task, bool spares_own_tests) const;
+  [[nodiscard]] bool is_waived(const Verdict& verdict, TaskId task, bool may_read_own_tests) const;
 
   const Map& map_;
   const Tree& tree_;

@@ -39,9 +39,10 @@ Result run_step(const Step& step, const std::string& top, const Strace* strace) 
   return result;
 }
 
-void judge_reads(const Schedule& schedule, const Step& step, const Strace& strace, ReadJudge& judge, Result& result) {
+void check_reads(const Schedule& schedule, const Step& step, const Strace& strace, ReadChecker& checker,
+                 Result& result) {
   if (const std::optional<std::set<std::string>> reads = strace.take_reads()) {
-    judge.judge(schedule.items[step.items.front()].name, step.tasks, *reads, step.is_tools_own);
+    checker.check(schedule.items[step.items.front()].name, step.tasks, *reads, step.is_built_in);
   } else if (result.outcome != Outcome::failed) {
     result = {Outcome::failed, "strace left no log of it", result.seconds};
   }
@@ -63,10 +64,10 @@ bool Results::passed() const {
   return signal == 0 && std::ranges::all_of(items, [](const Result& item) { return item.outcome <= Outcome::passed; });
 }
 
-Results run_schedule(const Schedule& schedule, const std::string& top, const Observer& observer, ReadJudge* judge) {
+Results run_schedule(const Schedule& schedule, const std::string& top, const Observer& observer, ReadChecker* checker) {
   const Processes processes;
   std::optional<Strace> strace;
-  if (judge != nullptr) strace.emplace(top);
+  if (checker != nullptr) strace.emplace(top);
   Results results = {std::vector<Result>(schedule.items.size(), {Outcome::nothing_to_do})};
   bool has_stopped = false;
   for (size_t index = 0; index < schedule.steps.size(); ++index) {
@@ -76,7 +77,7 @@ Results run_schedule(const Schedule& schedule, const std::string& top, const Obs
       const bool is_traced = strace && !step.tasks.empty();
       observer.starts(index);
       result = run_step(step, top, is_traced ? &*strace : nullptr);
-      if (is_traced) judge_reads(schedule, step, *strace, *judge, result);
+      if (is_traced) check_reads(schedule, step, *strace, *checker, result);
       observer.ends(index, result);
       has_stopped = step.stops_run && result.outcome == Outcome::failed;
     }

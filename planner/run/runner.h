@@ -16,13 +16,13 @@ enum class Outcome : uint8_t { nothing_to_do, no_tests, passed, not_run, failed 
 
 struct Result {
   Outcome outcome = Outcome::not_run;
-  std::string why = {};  // It failed.
+  std::string why = {};  // The cause of a failure.
   double seconds = 0;
 };
 
 struct Results {
   std::vector<Result> items;  // As in the schedule.
-  int signal = 0;             // That stopped the run.
+  int signal = 0;             // The one that stopped the run, or 0.
 
   [[nodiscard]] bool passed() const;
 };
@@ -33,9 +33,9 @@ struct Observer {
   std::function<void(size_t step, const Result& result)> ends;
 };
 
-// `top` is the work tree's. With a judge, every step but the installs is traced, and an Error (environment) is thrown
+// `top` is the work tree's. With a checker, every step but the installs is traced, and an Error (environment) is thrown
 // first if that cannot be done.
 Results run_schedule(const Schedule& schedule, const std::string& top, const Observer& observer,
-                     ReadJudge* judge = nullptr);
+                     ReadChecker* checker = nullptr);
 
 }  // namespace ciplan::run

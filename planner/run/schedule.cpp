@@ -174,7 +174,7 @@ class Scheduler {
       if (step.items.empty() || step.items.back() != item) step.items.push_back(item);
       step.tasks.insert(step.tasks.end(), tasks.begin(), tasks.end());
       step.stops_run |= stops_run;
-      step.is_tools_own = !task || !map_.tasks[*task].command;
+      step.is_built_in = !task || !map_.tasks[*task].command;
     }
   }
 

@@ -28,7 +28,7 @@ struct Step {
   std::vector<size_t> items = {};
   std::vector<TaskId> tasks = {};  // It runs whenever one of these is selected. Empty for an install.
   bool stops_run = false;          // If it fails, since later steps count on it.
-  bool is_tools_own = false;       // It is not the map's, or the user's.
+  bool is_built_in = false;        // The command is ciplan's own for that tool, and not the map's or the user's.
 };
 
 struct Schedule {

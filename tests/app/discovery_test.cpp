@@ -196,14 +196,14 @@ TEST_CASE("a partial clone is asked for all that discovery reads at once") {
   std::set<ObjectId> forgotten;
   for (const ListedFile& file : tree->files()) forgotten.insert(file.id);
   for (const ObjectId& id : forgotten) repo.history.forget(id);
-  app::Lack lack;
+  app::FetchList to_fetch;
   try {
     app::load_discovering({"ciplan.yml", "version: 1\n" + repo.text}, {}, [&] { return tree; });
   } catch (const git::NotFetched& absent) {
-    lack.add_absent(absent);
+    to_fetch.add_absent(absent);
   }
-  CHECK(lack.objects.size() == 7);
-  CHECK(lack.objects == forgotten);
+  CHECK(to_fetch.objects.size() == 7);
+  CHECK(to_fetch.objects == forgotten);
 }
 
 TEST_CASE("a clone that lacks only source files runs everything, unless it can fetch them") {

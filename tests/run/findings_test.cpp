@@ -18,12 +18,12 @@ const Files traced_files = {{"app/package.json", package_json("app")},
 
 // Empty if the reads are clean.
 std::string lines_after(const std::string& task, const std::set<std::string>& reads, const std::string& more = "",
-                        bool spares_own_tests = false) {
+                        bool may_read_own_tests = false) {
   const Tree tree = tree_of(traced_files);
   const Map map = discovered_map(tree, more);
-  run::ReadJudge judge(map, tree);
-  judge.judge(task, select_tasks(map, task), reads, spares_own_tests);
-  return run::lines_to_add(map, judge.findings());
+  run::ReadChecker checker(map, tree);
+  checker.check(task, select_tasks(map, task), reads, may_read_own_tests);
+  return run::lines_to_add(map, checker.findings());
 }
 
 TEST_CASE("whatever a task reads, the printed lines make that clean") {

@@ -9,14 +9,14 @@
 namespace ciplan::app {
 namespace {
 
-Change unknown_base(std::string message, std::string hint, Lack lack = {}) {
-  return {.unknown = Problem{std::move(message), std::move(hint)}, .lack = std::move(lack)};
+Change unknown_base(std::string message, std::string hint, FetchList to_fetch = {}) {
+  return {.unknown = Problem{std::move(message), std::move(hint)}, .to_fetch = std::move(to_fetch)};
 }
 
 void add_links(const git::Symlinks& links, Change& change) {
   links.add_changed(change.paths);
   if (links.unreadable().empty()) return;
-  change.lack.add_targets(links);
+  change.to_fetch.add_targets(links);
   std::vector<std::string> paths;
   paths.reserve(links.unreadable().size());
   for (const git::Symlinks::Unreadable& link : links.unreadable()) paths.push_back(in_quotes(link.path));
@@ -27,7 +27,7 @@ void add_links(const git::Symlinks& links, Change& change) {
 
 }  // namespace
 
-void Lack::add(const Lack& more) {
+void FetchList::add(const FetchList& more) {
   branches.insert(more.branches.begin(), more.branches.end());
   commits.insert(more.commits.begin(), more.commits.end());
   histories.insert(more.histories.begin(), more.histories.end());
@@ -35,17 +35,17 @@ void Lack::add(const Lack& more) {
   tags = tags || more.tags;
 }
 
-void Lack::add_absent(const git::NotFetched& absent) {
+void FetchList::add_absent(const git::NotFetched& absent) {
   objects.insert(absent.id());
   if (const auto* files = dynamic_cast<const FilesNotFetched*>(&absent))
     objects.insert(files->ids().begin(), files->ids().end());
 }
 
-void Lack::add_targets(const git::Symlinks& links) {
+void FetchList::add_targets(const git::Symlinks& links) {
   for (const git::Symlinks::Unreadable& link : links.unreadable()) objects.insert(link.blob);
 }
 
-bool Lack::empty() const {
+bool FetchList::empty() const {
   return branches.empty() && commits.empty() && histories.empty() && objects.empty() && !tags && pull_request.empty();
 }
 
@@ -99,7 +99,7 @@ Change find_change(const Checkout& checkout, const Map& map, const Base& base, c
   } catch (const git::NotFetched& absent) {
     change.paths.clear();
     change.unknown = absent.problems().front();
-    change.lack.add_absent(absent);
+    change.to_fetch.add_absent(absent);
   }
   return change;
 }

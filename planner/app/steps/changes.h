@@ -19,8 +19,8 @@ struct Base {
   friend bool operator==(const Base&, const Base&) = default;
 };
 
-// What a fetch could bring that would make a plan exact.
-struct Lack {
+// What the clone lacks for an exact plan. The action fetches it, and plans again.
+struct FetchList {
   std::set<std::string> branches = {};  // Of `origin`.
   std::set<ObjectId> commits = {};
   std::set<std::pair<ObjectId, ObjectId>> histories = {};  // Of a head and a base, back to where they meet.
@@ -28,7 +28,7 @@ struct Lack {
   bool tags = false;
   std::string pull_request = {};  // The number of one whose record is wanted.
 
-  void add(const Lack& more);
+  void add(const FetchList& more);
   void add_absent(const git::NotFetched& absent);  // With all the other files that discovery lacked.
   void add_targets(const git::Symlinks& links);
   [[nodiscard]] bool empty() const;
@@ -39,7 +39,7 @@ struct Change {
   std::vector<git::Commit> bases = {};  // Newest first. Empty if no commit is compared with.
   std::optional<Problem> unknown = {};  // Why the paths cannot be known.
   std::vector<Problem> warnings = {};
-  Lack lack = {};
+  FetchList to_fetch = {};
 };
 
 // A change whose paths are not looked for. A name that does not resolve is bad input. An empty base, zeros, an absent

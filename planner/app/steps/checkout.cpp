@@ -62,7 +62,7 @@ git::Commit Checkout::head() const {
               "make a commit, or pass --head REV");
 }
 
-void Checkout::look_ahead(const git::Commit& commit) const {
+void Checkout::start_symlink_search(const git::Commit& commit) const {
   searched_tree_ = commit.tree;
   search_ = std::make_unique<git::SymlinkSearch>(repository(), commit.tree);
 }

@@ -61,9 +61,9 @@ class Checkout {
   [[nodiscard]] git::Commit head() const;
 
   // Starts reading the commit's trees for `symlinks`, on another thread. This must not be moved afterwards.
-  void look_ahead(const git::Commit& commit) const;
+  void start_symlink_search(const git::Commit& commit) const;
 
-  // This must not be moved afterwards. It stops `look_ahead`, since a Tree knows its links.
+  // This must not be moved afterwards. It stops `start_symlink_search`, since a Tree knows its links.
   [[nodiscard]] Trees& trees() const;
 
   // Without a commit, the files on disk.

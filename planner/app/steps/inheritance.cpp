@@ -15,12 +15,12 @@ using HeirsByPlace = std::map<std::pair<uint32_t, uint32_t>, std::vector<std::st
 using KeyVisitor = std::function<void(const std::vector<std::string>& keys, Place place)>;
 
 std::map<std::string, HeirsByPlace> heirs_by_file(const std::vector<discover::Project>& projects) {
-  std::map<std::string, HeirsByPlace> heirs;
+  std::map<std::string, HeirsByPlace> inheritors;
   for (const discover::Project& project : projects) {
     if (!project.workspace) continue;
     const ecosystems::Manifest& root = projects[*project.workspace].manifest;
     const auto add = [&](const auto& entry) {
-      heirs[entry.file][{entry.place.line, entry.place.column}].push_back(project.manifest.path);
+      inheritors[entry.file][{entry.place.line, entry.place.column}].push_back(project.manifest.path);
     };
     if (project.manifest.inherits_version && root.workspace_version) add(*root.workspace_version);
     for (const ecosystems::Requirement& requirement : project.manifest.requirements) {
@@ -28,7 +28,7 @@ std::map<std::string, HeirsByPlace> heirs_by_file(const std::vector<discover::Pr
       if (entry != root.inheritable.end() && requirement.purpose != ecosystems::Purpose::test) add(entry->second);
     }
   }
-  return heirs;
+  return inheritors;
 }
 
 void visit_keys(const Value& table, std::vector<std::string>& keys, const KeyVisitor& visit) {
@@ -112,8 +112,8 @@ Inheritance::Inheritance(const git::Repository& repository, const Tree& head, co
     std::vector<std::string> above;
     visit_keys(ecosystems::Document(head, file.first).top(), above,
                [&](const std::vector<std::string>& keys, Place place) {
-                 const auto heirs = file.second.find({place.line, place.column});
-                 if (heirs != file.second.end()) entries_[file.first].push_back({keys, heirs->second});
+                 const auto inheritors = file.second.find({place.line, place.column});
+                 if (inheritors != file.second.end()) entries_[file.first].push_back({keys, inheritors->second});
                });
   }
 }
@@ -153,11 +153,11 @@ void Inheritance::compare(const std::string& file, const ObjectId& before, const
       const Value& is = value_at_keys(new_document, entry.keys);
       if (is_same_entry(was, is)) continue;
       changes.push_back(
-          {file, concat(entry.keys.back(), " went from ", entry_text(was), " to ", entry_text(is)), entry.heirs});
+          {file, concat(entry.keys.back(), " went from ", entry_text(was), " to ", entry_text(is)), entry.inheritors});
     }
   } catch (const git::NotFetched&) {
     for (const Entry& entry : entries_.at(file))
-      changes.push_back({file, "this partial clone cannot tell what changed", entry.heirs});
+      changes.push_back({file, "this partial clone cannot tell what changed", entry.inheritors});
   }
 }
 

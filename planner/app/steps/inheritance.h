@@ -31,7 +31,7 @@ class Inheritance {
  private:
   struct Entry {
     std::vector<std::string> keys;  // That lead to it in its file.
-    std::vector<std::string> heirs;
+    std::vector<std::string> inheritors;
   };
 
   void compare_locked(const std::string& file, const ObjectId& before, const ObjectId& after,

@@ -19,24 +19,24 @@ bool holds_symlink(const FileVersions& files, const std::string& directory) {
 
 }  // namespace
 
-std::optional<ChangedPaths> diff_places(const git::Repository& repository, const ObjectId& base_tree,
-                                        const ObjectId& head_tree, const FileVersions& head_files,
-                                        const std::set<std::string>& places) {
+std::optional<ChangedPaths> diff_paths(const git::Repository& repository, const ObjectId& base_tree,
+                                       const ObjectId& head_tree, const FileVersions& head_files,
+                                       const std::set<std::string>& wanted_paths) {
   ChangedPaths changed;
-  for (const std::string& place : places) {
-    const std::optional<git::TreeEntry> before = git::find_entry(repository, base_tree, place);
-    const std::optional<git::TreeEntry> after = git::find_entry(repository, head_tree, place);
+  for (const std::string& wanted_path : wanted_paths) {
+    const std::optional<git::TreeEntry> before = git::find_entry(repository, base_tree, wanted_path);
+    const std::optional<git::TreeEntry> after = git::find_entry(repository, head_tree, wanted_path);
     if (!before || !after || before->mode != after->mode || after->mode == FileMode::symlink ||
-        holds_symlink(head_files, place))
+        holds_symlink(head_files, wanted_path))
       return std::nullopt;
     if (before == after) continue;
     if (after->mode != FileMode::directory) {
-      changed.push_back(git::changed_path(place, before->mode, after->mode));
+      changed.push_back(git::changed_path(wanted_path, before->mode, after->mode));
       continue;
     }
     for (ChangedPath& path : git::diff_trees(repository, before->id, after->id)) {
       if (path.is_symlink) return std::nullopt;
-      path.path = join_path(place, path.path);
+      path.path = join_path(wanted_path, path.path);
       changed.push_back(std::move(path));
     }
   }

@@ -79,13 +79,13 @@ std::optional<Fingerprints> find_fingerprints(const Checkout& checkout, const Ma
 // A push whose gate left no record may have deployed all the same. So a last run counts only if its task had today's
 // inputs in each commit since the last recorded push. False if those commits cannot all be compared.
 bool forget_overtaken_runs(const Checkout& checkout, const Map& map, const git::Commit& head,
-                           const PlanOptions& options, LastRuns& last, Lack& lack) {
+                           const PlanOptions& options, LastRuns& last, FetchList& to_fetch) {
   constexpr int most_commits = 20;  // The action fetches them one by one.
-  ObjectId id = options.pushed_over.value_or(head.id);
+  ObjectId id = options.previous_tip.value_or(head.id);
   for (int count = 0; id.hex() != last.commit; ++count) {
     if (count == most_commits) return false;
     const Change change = find_change(checkout, map, {id.hex(), false}, head);
-    lack.add(change.lack);
+    to_fetch.add(change.to_fetch);
     if (change.unknown || change.bases[0].parents.empty()) return false;
     try {
       const Selection selection = select_by_change(map, change.paths, options.settings);
@@ -101,10 +101,10 @@ bool forget_overtaken_runs(const Checkout& checkout, const Map& map, const git::
 }
 
 void check_last_runs(const Checkout& checkout, const Map& map, const git::Commit& head, const PlanOptions& options,
-                     LastRuns& last, Lack* lack, std::vector<Problem>& warnings) {
-  Lack unwanted;
+                     LastRuns& last, FetchList* to_fetch, std::vector<Problem>& warnings) {
+  FetchList unwanted;
   if (last.tasks.empty() ||
-      forget_overtaken_runs(checkout, map, head, options, last, lack != nullptr ? *lack : unwanted))
+      forget_overtaken_runs(checkout, map, head, options, last, to_fetch != nullptr ? *to_fetch : unwanted))
     return;
   last.tasks.clear();
   warnings.push_back({"tasks with 'receipts: last' run again, since pushes that no gate recorded may have run them",
@@ -113,11 +113,12 @@ void check_last_runs(const Checkout& checkout, const Map& map, const git::Commit
 
 // From the last push that a gate judged, so that a run which was cancelled before it started leaves no gap.
 std::optional<ChangedPaths> change_since_last_run(const Checkout& checkout, const Map& map, const git::Commit& head,
-                                                  const PlanOptions& options, const LastRuns& last, Lack* lack) {
-  const std::optional<ObjectId> base = last.commit.empty() ? options.pushed_over : git::parse_object_id(last.commit);
+                                                  const PlanOptions& options, const LastRuns& last,
+                                                  FetchList* to_fetch) {
+  const std::optional<ObjectId> base = last.commit.empty() ? options.previous_tip : git::parse_object_id(last.commit);
   if (!base) return std::nullopt;
   Change change = find_change(checkout, map, {base->hex(), false}, head);
-  if (lack != nullptr) lack->add(change.lack);
+  if (to_fetch != nullptr) to_fetch->add(change.to_fetch);
   return change.unknown ? std::nullopt : std::optional(std::move(change.paths));
 }
 
@@ -129,7 +130,7 @@ void PlanOptions::ignore_receipts() {
 }
 
 Planned plan_scope(const Checkout& checkout, const Map& map, const std::optional<git::Commit>& head, Scope scope,
-                   const PlanOptions& options, Lack* lack) {
+                   const PlanOptions& options, FetchList* to_fetch) {
   Request request = request_of(map, options);
   std::vector<Problem> warnings = move_scope(scope, options.strict, request);
   const std::optional<Fingerprints> fingerprints =
@@ -141,14 +142,14 @@ Planned plan_scope(const Checkout& checkout, const Map& map, const std::optional
   if (fingerprints) request.fingerprints = &*fingerprints;
   if (fingerprints && !options.receipts.empty()) {
     if (options.event != Event::pull_request && options.event != Event::merge_group)
-      check_last_runs(checkout, map, head ? *head : checkout.head(), options, receipts.own.last, lack, warnings);
+      check_last_runs(checkout, map, head ? *head : checkout.head(), options, receipts.own.last, to_fetch, warnings);
     request.receipts = &receipts.all;
     request.own_receipts = &receipts.own;
   }
   const auto* everything = std::get_if<Everything>(&request.scope);
   if (head && everything != nullptr && !everything->is_change_unknown && options.event == Event::push &&
       options.has_schedule && map.samples_on(Event::push))
-    request.since_last_run = change_since_last_run(checkout, map, *head, options, receipts.own.last, lack);
+    request.since_last_run = change_since_last_run(checkout, map, *head, options, receipts.own.last, to_fetch);
   Plan plan = make_plan(map, request);
   request.fingerprints = nullptr;
   request.receipts = nullptr;

@@ -24,11 +24,11 @@ struct PlanOptions {
   std::string baseline_run = {};
   bool strict = false;  // An unknown change is an Error, where it would select everything with a warning.
   bool fingerprints = false;
-  std::vector<std::string> receipts = {};    // Files. They imply fingerprints.
-  std::vector<FailedRun> failed_runs = {};   // That they should know.
-  Moment now = {};                           // By which receipts expire.
-  std::string branch = {};                   // That is being built, if known.
-  std::optional<ObjectId> pushed_over = {};  // Its tip before this push. By default, the head's first parent.
+  std::vector<std::string> receipts = {};     // Files. They imply fingerprints.
+  std::vector<FailedRun> failed_runs = {};    // Runs whose failures the receipts should record.
+  Moment now = {};                            // Receipts expire by this time.
+  std::string branch = {};                    // The one being built, if known.
+  std::optional<ObjectId> previous_tip = {};  // Its tip before this push. By default, the head's first parent.
   bool has_schedule = true;
 
   [[nodiscard]] bool needs_fingerprints() const { return fingerprints || !receipts.empty(); }
@@ -47,9 +47,10 @@ struct Planned {
 };
 
 // Fingerprints are of the head. If a partial clone cannot give them, there is a warning and no receipts are used.
-// `lack` gains the commits that would tell whether the last deploys are still live, and what a sampled push changed.
+// `to_fetch` gains the commits that would tell whether the last deploys are still live, and what a sampled push
+// changed.
 Planned plan_scope(const Checkout& checkout, const Map& map, const std::optional<git::Commit>& head, Scope scope,
-                   const PlanOptions& options, Lack* lack = nullptr);
+                   const PlanOptions& options, FetchList* to_fetch = nullptr);
 
 // The runs that hold the head's artifacts of the tasks that the selectors name, or else of all that another task needs.
 std::vector<HeldArtifact> locate_artifacts(const Checkout& checkout, const Map& map, const git::Commit& head,

@@ -12,7 +12,7 @@ namespace ciplan::app {
 
 struct CurrentReceipts {
   Receipts all;
-  Receipts own;  // Of the last file, and with no last runs if those are another branch's.
+  Receipts own;  // Those of the last file. Its record of last runs is dropped if it is another branch's.
 };
 
 // What the files hold and has not expired. A failed run that none of them knows has lost its record, and may have

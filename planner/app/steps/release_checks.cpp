@@ -31,7 +31,7 @@ struct ReleaseChecker {
   const std::optional<git::Commit>& map_commit;
   bool map_is_foreign;
   TagReleases& found;
-  Lack& lack;
+  FetchList& to_fetch;
 
   std::vector<Problem> refusals = {};
   std::vector<Problem> unread = {};
@@ -74,7 +74,7 @@ struct ReleaseChecker {
     try {
       check();
     } catch (const git::NotFetched& absent) {
-      if (!lack.objects.insert(absent.id()).second && level != Mismatch::error) return;
+      if (!to_fetch.objects.insert(absent.id()).second && level != Mismatch::error) return;
       Problem problem = absent.problems().front();
       if (level != Mismatch::error) problem.message.insert(0, "a manifest's version is not checked: ");
       (level == Mismatch::error ? unread : found.warnings).push_back(std::move(problem));
@@ -142,7 +142,7 @@ struct ReleaseChecker {
     const std::string subject = concat("the notes for ", map.packages[release.package].name, ' ', release.version);
     std::optional<git::FileAtPath> file = git::read_file_at(repository, head.tree, release.notes);
     if (!file && map_commit) file = find_later_notes(release, root_today);
-    if (!file || !is_written(file->content)) {
+    if (!file || !has_text(file->content)) {
       if (!said.insert(release.notes).second) return;
       report(Mismatch::error,
              {concat(subject, " are ", file ? "empty" : "missing", in_the_commit(head),
@@ -165,7 +165,7 @@ struct ReleaseChecker {
                                                   const std::optional<std::string>& root_today) const {
     for (std::string path : {notes_path(rule_of(release), root_today, release.version), release.notes}) {
       std::optional<git::FileAtPath> file = git::read_file_at(repository, map_commit->tree, path);
-      if (!file || !is_written(file->content)) continue;
+      if (!file || !has_text(file->content)) continue;
       release.notes = std::move(path);
       release.notes_commit = map_commit->id.hex();
       return file;
@@ -177,9 +177,9 @@ struct ReleaseChecker {
 }  // namespace
 
 void check_releases(const Checkout& checkout, const Map& map, const git::Commit& head,
-                    const std::optional<git::Commit>& map_commit, TagReleases& found, Lack& lack) {
+                    const std::optional<git::Commit>& map_commit, TagReleases& found, FetchList& to_fetch) {
   const bool map_is_foreign = map_commit || checkout.location().map_file;
-  ReleaseChecker{checkout.repository(), checkout.trees(), map, head, map_commit, map_is_foreign, found, lack}.run();
+  ReleaseChecker{checkout.repository(), checkout.trees(), map, head, map_commit, map_is_foreign, found, to_fetch}.run();
 }
 
 void warn_of_absent_roots(const git::Repository& repository, const Map& map, const git::Commit& head, Plan& plan) {
@@ -195,8 +195,6 @@ void warn_of_absent_roots(const git::Repository& repository, const Map& map, con
                            "leave them out with --skip"});
 }
 
-bool is_written(std::string_view notes) {
-  return decode_text(notes).find_first_not_of(" \t\n\v\f") != std::string::npos;
-}
+bool has_text(std::string_view notes) { return decode_text(notes).find_first_not_of(" \t\n\v\f") != std::string::npos; }
 
 }  // namespace ciplan::app

@@ -13,12 +13,12 @@ namespace ciplan::app {
 // refused for a root, notes, a stated version or a `shared` file, and environment if a partial clone lacks what must be
 // read.
 void check_releases(const Checkout& checkout, const Map& map, const git::Commit& head,
-                    const std::optional<git::Commit>& map_commit, TagReleases& found, Lack& lack);
+                    const std::optional<git::Commit>& map_commit, TagReleases& found, FetchList& to_fetch);
 
 // A map from elsewhere may run tasks of packages that the head does not have yet.
 void warn_of_absent_roots(const git::Repository& repository, const Map& map, const git::Commit& head, Plan& plan);
 
 // Whether the bytes of a file hold more than blanks.
-bool is_written(std::string_view notes);
+bool has_text(std::string_view notes);
 
 }  // namespace ciplan::app

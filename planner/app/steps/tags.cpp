@@ -95,14 +95,14 @@ void add_releases_at(const TagIndex& index, const std::set<std::string>& tags, c
 
 // A wrong `latest` would send every new user to an old version.
 void withdraw_unproven_latest(const TagIndex& index, const std::optional<std::string>& why_tags_lack,
-                              TagReleases& found, Lack& lack) {
+                              TagReleases& found, FetchList& to_fetch) {
   std::set<std::string> warned;
   for (Release& release : found.releases) {
     if (!release.latest) continue;
     const std::vector<std::string> higher = unreadable_tags_above(index, release);
     if (higher.empty() && !why_tags_lack) continue;
     release.latest = false;
-    lack.tags = lack.tags || higher.empty();
+    to_fetch.tags = to_fetch.tags || higher.empty();
     if (!warned.insert(release.tag).second) continue;
     const std::string start = concat(in_quotes(release.tag), " is not called the latest, since ");
     if (higher.empty()) {
@@ -122,9 +122,9 @@ void TagReleases::move_roots(Map& map) const {
 }
 
 TagReleases find_releases(const Checkout& checkout, const Map& map, const Tag& tag,
-                          const std::optional<git::Commit>& head, Lack* lack) {
-  Lack unwanted;
-  if (lack == nullptr) lack = &unwanted;
+                          const std::optional<git::Commit>& head, FetchList* to_fetch) {
+  FetchList unwanted;
+  if (to_fetch == nullptr) to_fetch = &unwanted;
   std::vector<std::string> existing;
   if (checkout.has_repository()) existing = checkout.repository().references(git::tag_refs);
   for (const auto& [name, commit] : tag.remote_tags.value_or(RemoteTags())) existing.push_back(name);
@@ -138,21 +138,22 @@ TagReleases find_releases(const Checkout& checkout, const Map& map, const Tag& t
   if (tag.name) {
     add_releases_of(index, short_tag_name(*tag.name), found);
   } else if (why_tags_lack) {
-    lack->tags = true;
+    to_fetch->tags = true;
     throw Error(Exit::environment, "some tags of the commit may be missing: " + *why_tags_lack,
                 std::string(fetch_all_tags));
   } else {
     add_releases_at(index, tags_of_commit(checkout.repository(), tag.remote_tags, head.value().id), *head, found);
   }
-  withdraw_unproven_latest(index, why_tags_lack, found, *lack);
+  withdraw_unproven_latest(index, why_tags_lack, found, *to_fetch);
   if (tag.use == Tag::Use::lookup || found.releases.empty()) return found;
 
   if (tag.name) {
     // Only the remote can say where a tag is that this clone lacks.
-    if (why_tags_lack && !checkout.repository().resolve(concat(git::tag_refs, found.tags.front()))) lack->tags = true;
+    if (why_tags_lack && !checkout.repository().resolve(concat(git::tag_refs, found.tags.front())))
+      to_fetch->tags = true;
     check_tag_is_on_head(checkout.repository(), tag.remote_tags, head.value(), found.tags.front());
   }
-  check_releases(checkout, map, head.value(), tag.map_commit, found, *lack);
+  check_releases(checkout, map, head.value(), tag.map_commit, found, *to_fetch);
   return found;
 }
 

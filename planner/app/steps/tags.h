@@ -38,10 +38,10 @@ struct TagReleases {
 };
 
 // Throws an Error: bad input if a tag releases nothing and is not ignored, or is on another commit, and as
-// `check_releases` does if the head is not fit. Only a lookup can do without a head. `lack` is added to even then,
+// `check_releases` does if the head is not fit. Only a lookup can do without a head. `to_fetch` is added to even then,
 // since a fetch may mend the failure.
 TagReleases find_releases(const Checkout& checkout, const Map& map, const Tag& tag,
-                          const std::optional<git::Commit>& head, Lack* lack = nullptr);
+                          const std::optional<git::Commit>& head, FetchList* to_fetch = nullptr);
 
 std::string short_tag_name(const std::string& name);
 
