@@ -1,7 +1,5 @@
 #include "git/ownership.h"
 
-#include <algorithm>
-#include <cctype>
 #include <filesystem>
 
 #include "git/config.h"
@@ -48,13 +46,6 @@ std::optional<std::string> foreign_owner(const std::string& path, const Trust& t
   return owner && !counts_as_own(*owner, trust) ? owner : std::nullopt;
 }
 
-std::string as_shell_word(const std::string& text) {
-  const bool plain = std::ranges::all_of(text, [](unsigned char byte) {
-    return std::isalnum(byte) != 0 || byte == '/' || byte == '.' || byte == '_' || byte == '-' || byte == ':';
-  });
-  return plain ? text : concat('\'', replace_all(text, "'", "'\\''"), '\'');
-}
-
 }  // namespace
 
 bool counts_as_own(const std::string& owner, const Trust& trust) {
@@ -90,7 +81,7 @@ void check_ownership(const std::string& top, const std::string& git_directory, c
   if (is_safe_directory(top, values)) return;
   throw Error(Exit::environment,
               concat("the repository at ", in_quotes(top), " belongs to another user (uid ", *owner, ")"),
-              "if you trust it: git config --global --add safe.directory " + as_shell_word(top));
+              "if you trust it: git config --global --add safe.directory " + shell_word(top));
 }
 
 }  // namespace ciplan::git

@@ -82,19 +82,17 @@ complete -o default -F _ciplan ciplan
 )");
 }
 
-std::string single_quoted(std::string_view text) { return concat('\'', replace_all(text, "'", "'\\''"), '\''); }
-
 std::string zsh_completion(const std::vector<CommandHelp>& commands) {
   std::string out = "#compdef ciplan\nif (( CURRENT == 2 )); then\n  local -a names=(\n";
   for (const CommandHelp& command : commands)
-    out += concat("    ", single_quoted(concat(command.name, ':', command.summary)), '\n');
+    out += concat("    ", shell_word(concat(command.name, ':', command.summary)), '\n');
   out += "  )\n  _describe command names\n  return\nfi\nshift words\n(( CURRENT-- ))\ncase $words[1] in\n";
   for (const CommandHelp& command : commands) {
     out += concat("  ", command.name, ") _arguments");
     for (const OptionHelp& option : flags_of(command)) {
       const std::string help = replace_all(replace_all(option.help, "[", "\\["), "]", "\\]");
       const std::string value = option.value.empty() ? "" : concat(':', option.value, ":_files");
-      out += " \\\n    " + single_quoted(concat(option.repeated ? "*" : "", option.name, '[', help, ']', value));
+      out += " \\\n    " + shell_word(concat(option.repeated ? "*" : "", option.name, '[', help, ']', value));
     }
     out += " \\\n    '*:operand:_files' ;;\n";
   }
@@ -105,12 +103,12 @@ std::string fish_completion(const std::vector<CommandHelp>& commands) {
   std::string out;
   for (const CommandHelp& command : commands) {
     out += concat("complete -c ciplan -f -n __fish_use_subcommand -a ", command.name, " -d ",
-                  single_quoted(command.summary), '\n');
+                  shell_word(command.summary), '\n');
     for (const OptionHelp& option : flags_of(command)) {
       const bool is_long = option.name.starts_with("--");
       out += concat("complete -c ciplan -n '__fish_seen_subcommand_from ", command.name, is_long ? "' -l " : "' -s ",
                     option.name.substr(is_long ? 2 : 1), option.value.empty() ? "" : " -r", " -d ",
-                    single_quoted(option.help), '\n');
+                    shell_word(option.help), '\n');
     }
   }
   return out;

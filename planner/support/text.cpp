@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
@@ -168,6 +169,16 @@ std::string printable(std::string_view text) {
 }
 
 std::string in_quotes(std::string_view text) { return concat('\'', printable(shorten(text, 200)), '\''); }
+
+std::string shell_word(std::string_view text) {
+  const bool is_plain = !text.empty() && std::ranges::all_of(text, [](char byte) {
+    return std::isalnum(static_cast<uint8_t>(byte)) != 0 ||
+           std::string_view("./_-@=:,+").find(byte) != std::string_view::npos;
+  });
+  if (is_plain) return std::string(text);
+  if (printable(text) == text) return concat('\'', replace_all(text, "'", "'\\''"), '\'');
+  return concat("$'", printable(replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'")), '\'');
+}
 
 std::string suggest(std::string_view wrong, const std::vector<std::string>& names) {
   if (names.empty()) return {};

@@ -58,6 +58,9 @@ std::string printable(std::string_view text);
 // Printable, of bounded length, between single quotes.
 std::string in_quotes(std::string_view text);
 
+// Printable, and quoted if need be, so that a shell takes it as this one word.
+std::string shell_word(std::string_view text);
+
 // "did you mean 'x'?" if a name is close to `wrong`, otherwise a list of the names. Empty without names.
 std::string suggest(std::string_view wrong, const std::vector<std::string>& names);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 
 #include "report/figures.h"
@@ -14,16 +13,6 @@ using run::Outcome;
 
 // By Outcome.
 constexpr std::array<std::string_view, 5> outcome_names = {"nothing to do", "no tests", "passed", "not run", "failed"};
-
-std::string shell_word(std::string_view text) {
-  const bool is_plain = !text.empty() && std::ranges::all_of(text, [](char byte) {
-    return std::isalnum(static_cast<uint8_t>(byte)) != 0 ||
-           std::string_view("./_-@=:,+").find(byte) != std::string_view::npos;
-  });
-  if (is_plain) return std::string(text);
-  if (printable(text) == text) return concat('\'', replace_all(text, "'", "'\\''"), '\'');
-  return concat("$'", printable(replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'")), '\'');
-}
 
 Tone tone_of(Outcome outcome) {
   if (outcome == Outcome::passed) return Tone::green;
