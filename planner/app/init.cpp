@@ -11,7 +11,6 @@
 #include "app/steps/discovery.h"
 #include "app/steps/sources.h"
 #include "embedded.h"
-#include "formats/yaml.h"
 #include "git/history/default_branch.h"
 #include "map/load/load.h"
 #include "report/figures.h"
@@ -139,15 +138,8 @@ NewFile place_map(const Checkout& checkout, const InitRequest& request) {
 
 // As it will be once it is written. Throws if the repository passes the limits of a map.
 Map load_written(const Checkout& checkout, const NewFile& map) {
-  std::map<std::string, ParsedFile> rows_files;
-  const auto read_rows = [&](const std::string& path) -> const ParsedFile* {
-    std::optional<SourceFile> file = find_yaml_file(checkout, path);
-    if (!file) return nullptr;
-    Value document = parse_yaml(*file);
-    return &rows_files.try_emplace(path, ParsedFile{std::move(*file), std::move(document)}).first->second;
-  };
   const std::string bytes = (map.is_addition ? read_file(map.path) : "") + map.content;
-  return load_discovering({map.name, decode_text(bytes)}, read_rows, [&] { return checkout.files(std::nullopt); });
+  return load_map_text(checkout, {map.name, decode_text(bytes)});
 }
 
 void add_to_map(NewFile& file, std::string_view text) {

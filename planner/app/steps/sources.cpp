@@ -27,7 +27,8 @@ std::optional<std::string> read_at_end(const Checkout& checkout, const std::vect
 // Reads the map and its rows files from a commit or from disk, and notes the paths that they came by.
 class MapFiles {
  public:
-  MapFiles(const Checkout& checkout, const std::optional<git::Commit>& commit) : checkout_(checkout), commit_(commit) {}
+  MapFiles(const Checkout& checkout, std::optional<git::Commit> commit)
+      : checkout_(checkout), commit_(std::move(commit)) {}
 
   SourceFile read_config(const std::string& file) {
     note_disk_path(file);
@@ -98,7 +99,7 @@ class MapFiles {
   }
 
   const Checkout& checkout_;
-  const std::optional<git::Commit>& commit_;
+  std::optional<git::Commit> commit_;
   std::vector<std::string> paths_;
   std::map<std::string, ParsedFile> rows_files_;
 };
@@ -153,6 +154,12 @@ Map read_map(const Checkout& checkout, const std::optional<git::Commit>& commit)
 Map read_local_map(const Checkout& checkout) {
   return read_map(checkout,
                   checkout.local_files() == HeadFiles::on_disk ? std::nullopt : std::optional(checkout.head()));
+}
+
+Map load_map_text(const Checkout& checkout, const SourceFile& source) {
+  MapFiles files(checkout, std::nullopt);
+  return load_in_checkout(checkout, std::nullopt, source,
+                          [&](const std::string& path) { return files.rows_file(path); });
 }
 
 SourceFile read_yaml_file(const std::string& file) {

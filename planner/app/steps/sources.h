@@ -20,6 +20,9 @@ Map read_map(const Checkout& checkout, const std::optional<git::Commit>& commit)
 // The map of `local_files`.
 Map read_local_map(const Checkout& checkout);
 
+// A map that is not in a file yet. Its rows files and packages come from disk.
+Map load_map_text(const Checkout& checkout, const SourceFile& source);
+
 // A YAML file on disk; "-" is standard input.
 SourceFile read_yaml_file(const std::string& file);
 
