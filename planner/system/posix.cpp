@@ -32,6 +32,8 @@ void prepare_streams() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
+std::string long_path(const std::string& path) { return path; }
+
 int open_file(const std::string& path, int flags) { return open(path.c_str(), flags | O_CLOEXEC, 0666); }
 
 bool is_disk_full(int error) { return error == ENOSPC || error == EDQUOT; }

@@ -19,6 +19,10 @@ extern const bool files_have_execute_bit;
 // error that can be named, not a silent death.
 void prepare_streams();
 
+// The form in which the system takes a path of any length. Windows otherwise calls a file absent if its path has 260
+// characters. The result is for system calls only.
+std::string long_path(const std::string& path);
+
 // As open(2), for bytes that pass unchanged, and closed to the programs that ciplan starts.
 int open_file(const std::string& path, int flags);
 

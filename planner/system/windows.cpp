@@ -58,8 +58,15 @@ void prepare_streams() {
   if (SetConsoleOutputCP(CP_UTF8) != 0) std::atexit([] { SetConsoleOutputCP(earlier_code_page); });
 }
 
+std::string long_path(const std::string& path) {
+  constexpr size_t longest_plain_directory = 247;
+  if (path.size() <= longest_plain_directory || path.starts_with(R"(\\?\)")) return path;
+  const std::string full = std::filesystem::absolute(path).lexically_normal().string();
+  return full.starts_with(R"(\\)") ? R"(\\?\UNC)" + full.substr(1) : R"(\\?\)" + full;
+}
+
 int open_file(const std::string& path, int flags) {
-  return _open(path.c_str(), flags | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
+  return _open(long_path(path).c_str(), flags | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
 }
 
 bool is_disk_full(int error) { return error == ENOSPC; }

@@ -11,6 +11,7 @@
 #include "support/files.h"
 #include "support/paths.h"
 #include "support/text.h"
+#include "system/system.h"
 
 namespace ciplan::app {
 namespace {
@@ -29,7 +30,7 @@ std::string read_committed(const git::Repository& repository, const ObjectId& tr
 std::string read_from_disk(const git::Repository* repository, const git::LinksAsFiles& links, const std::string& top,
                            const ListedFile& file) {
   const std::vector<std::string> way = links.follow(file.path);
-  const std::string on_disk = way.empty() ? "" : join_path(top, way.back());
+  const std::string on_disk = way.empty() ? "" : system::long_path(join_path(top, way.back()));
   std::error_code failed;
   // A link may lead to a pipe or a device, which would never end.
   if (std::filesystem::is_regular_file(on_disk, failed)) return read_file(on_disk, Tree::max_file_bytes);

@@ -9,6 +9,7 @@
 #include "support/files.h"
 #include "support/paths.h"
 #include "support/text.h"
+#include "system/system.h"
 
 namespace ciplan::git {
 namespace {
@@ -42,7 +43,7 @@ class UntrackedSearch {
 
  private:
   [[nodiscard]] std::string on_disk(const std::string& path) const {
-    return (fs::path(repository_.handles().work_tree) / path).string();
+    return system::long_path((fs::path(repository_.handles().work_tree) / path).string());
   }
 
   void search(const std::string& directory) {

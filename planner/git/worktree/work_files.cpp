@@ -76,7 +76,7 @@ class WorkScan {
   // Nothing if the path does not exist.
   [[nodiscard]] std::optional<fs::file_status> status_of(const std::string& path) const {
     std::error_code failure;
-    const fs::file_status status = fs::symlink_status(path_on_disk(repository_, path), failure);
+    const fs::file_status status = fs::symlink_status(system::long_path(path_on_disk(repository_, path)), failure);
     if (status.type() == fs::file_type::not_found) return std::nullopt;
     if (failure) throw Error(Exit::environment, concat("cannot read ", in_quotes(path), ": ", failure.message()));
     return status;
@@ -155,7 +155,7 @@ std::optional<ObjectId> current_id(const Repository& repository, const std::stri
 bool has_links_as_files(const Repository& repository) { return !repository.handles().setting("core.symlinks", true); }
 
 std::optional<std::string> read_link_on_disk(const Repository& repository, std::string_view path) {
-  const std::string on_disk = path_on_disk(repository, path);
+  const std::string on_disk = system::long_path(path_on_disk(repository, path));
   std::error_code failure;
   if (fs::is_regular_file(fs::symlink_status(on_disk, failure))) return read_file(on_disk);
   const fs::path target = fs::read_symlink(on_disk, failure);
