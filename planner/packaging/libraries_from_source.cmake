@@ -34,7 +34,8 @@ library_from_source(pugixml FILES pugixml/src/pugixml.cpp HEADERS pugixml/src DE
 library_from_source(yaml-0.1 FILES libyaml/src/*.c HEADERS libyaml/include DEFINES YAML_DECLARE_STATIC
                     PRIVATE_DEFINES YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=2 YAML_VERSION_PATCH=5 YAML_VERSION_STRING="0.2.5")
 library_from_source(yaml-cpp FILES yaml-cpp/src/*.cpp HEADERS yaml-cpp/include DEFINES YAML_CPP_STATIC_DEFINE)
-library_from_source(zlib FILES zlib/[a-fh-z]*.c HEADERS zlib)  # All but gz*.c.
+# All but gz*.c. Unless fdopen is a macro already, this zlib takes macOS for the classic Mac OS, and breaks it.
+library_from_source(zlib FILES zlib/[a-fh-z]*.c HEADERS zlib PRIVATE_DEFINES fdopen=fdopen)
 
 # libgit2 has no TLS or SSH here, and stubs in place of its LGPL folder xdiff/.
 set(git2_files libgit2/*.c libgit2/streams/*.c libgit2/transports/*.c util/*.c util/allocators/*.c
