@@ -4,7 +4,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp helpers/*.cpp)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  # These start git, a shell and GNU tools. For Windows, tests/platforms/run.py covers their ground.
+  # These start git, a shell and GNU tools. For Windows, tests/platforms/compare.py covers their ground.
   list(FILTER sources EXCLUDE REGEX "/tests/(app|cli|compat|git|github|released)/|/helpers/process.cpp$")
   list(APPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/platforms/no_process.cpp)
 endif()

@@ -69,5 +69,5 @@ compile_and_test
 make build BUILD="$builds" JOBS="$jobs"
 compared=("$builds/ciplan" "$build/emulated/ciplan")
 if [ "$target" = windows-x86_64 ]; then compared+=(--windows "$build/ciplan.exe"); fi
-tests/platforms/run.py "${compared[@]}"
+tests/platforms/compare.py "${compared[@]}"
 write_packages
