@@ -1,5 +1,6 @@
 if(NOT CIPLAN_SOURCES)
   find_package(doctest REQUIRED)
+  find_package(nlohmann_json REQUIRED)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp helpers/*.cpp)
