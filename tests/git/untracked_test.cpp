@@ -41,6 +41,13 @@ TEST_CASE("an ignore file is read as git reads it") {
   CHECK(files_as_git_lists(repo) == "#a, e, f, link, rules, z/a");
 }
 
+TEST_CASE("a wildcard of an ignore file takes one byte, as in git") {
+  const TempRepo repo;
+  repo.write(".gitignore", ".gitignore\n?.a\n??.b\n[é].c\né.d\n");
+  for (const char* file : {"é.a", "é.b", "é.c", "é.d", "e.a"}) repo.write(file, "");
+  CHECK(files_as_git_lists(repo) == "é.a, é.c");
+}
+
 TEST_CASE("an ignore file outside a sparse checkout still counts") {
   const TempRepo repo;
   repo.write("out/.gitignore", "*.o\n");

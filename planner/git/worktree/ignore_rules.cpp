@@ -1,6 +1,7 @@
 #include "git/worktree/ignore_rules.h"
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <ranges>
 #include <span>
@@ -64,8 +65,19 @@ bool segments_match(std::span<const std::string> segments, std::span<const std::
   return segment == segments.size();  // So a final `**` needs a name: `a/**` is not `a`.
 }
 
+// git's `?` and sets take one byte, and ours one character. So each byte becomes the character with its number.
+std::string with_bytes_as_characters(std::string_view bytes) {
+  std::string text;
+  for (const char letter : bytes) {
+    const auto byte = static_cast<uint8_t>(letter);
+    if (byte >= 0x80) text += static_cast<char>(0xc0U | (byte >> 6U));
+    text += byte >= 0x80 ? static_cast<char>(byte & 0xbfU) : letter;
+  }
+  return text;
+}
+
 std::vector<std::string> names_in(std::string_view path, bool ignores_case) {
-  const std::string text = ignores_case ? lowercase(path) : std::string(path);
+  const std::string text = with_bytes_as_characters(ignores_case ? lowercase(path) : path);
   const std::vector<std::string_view> names = split(text, '/');
   return {names.begin(), names.end()};
 }
