@@ -76,12 +76,12 @@ Trees& Checkout::trees() const {
 }
 
 std::shared_ptr<const Tree> Checkout::files(const std::optional<git::Commit>& commit) const {
-  return commit ? trees().of(commit->tree) : trees().on_disk();
+  return commit ? trees().of(commit->tree) : trees().on_disk(links_as_files());
 }
 
-const git::LinksAsFiles& Checkout::links_as_files() const {
-  if (!links_as_files_) links_as_files_ = std::make_unique<git::LinksAsFiles>(repository_ ? &*repository_ : nullptr);
-  return *links_as_files_;
+const std::shared_ptr<const git::LinksAsFiles>& Checkout::links_as_files() const {
+  if (!links_as_files_) links_as_files_ = std::make_shared<git::LinksAsFiles>(repository_ ? &*repository_ : nullptr);
+  return links_as_files_;
 }
 
 git::Symlinks Checkout::symlinks(const Map& map, const git::Commit& commit) const {

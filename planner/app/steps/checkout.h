@@ -70,7 +70,7 @@ class Checkout {
   [[nodiscard]] std::shared_ptr<const Tree> files(const std::optional<git::Commit>& commit) const;
 
   // This must not be moved afterwards.
-  [[nodiscard]] const git::LinksAsFiles& links_as_files() const;
+  [[nodiscard]] const std::shared_ptr<const git::LinksAsFiles>& links_as_files() const;
 
   // The links of the commit that the map follows.
   [[nodiscard]] git::Symlinks symlinks(const Map& map, const git::Commit& commit) const;
@@ -83,7 +83,7 @@ class Checkout {
   mutable ObjectId searched_tree_;
   mutable std::unique_ptr<git::SymlinkSearch> search_;
   mutable std::unique_ptr<Trees> trees_;
-  mutable std::unique_ptr<git::LinksAsFiles> links_as_files_;
+  mutable std::shared_ptr<const git::LinksAsFiles> links_as_files_;
 };
 
 }  // namespace ciplan::app

@@ -121,7 +121,7 @@ ChangedPath path_as_on_disk(const Checkout& checkout, const std::string& path) {
   const fs::file_status status =
       checkout.top().empty() ? fs::file_status() : status_on_disk(join_path(checkout.top(), path));
   const FileMode unless_link = fs::is_directory(status) ? FileMode::submodule : FileMode::file;
-  const bool is_link = fs::is_symlink(status) || checkout.links_as_files().has(path);
+  const bool is_link = fs::is_symlink(status) || checkout.links_as_files()->has(path);
   return git::changed_path(path, std::nullopt, is_link ? FileMode::symlink : unless_link);
 }
 

@@ -76,7 +76,7 @@ class MapFiles {
       paths_.insert(paths_.end(), file->paths.begin(), file->paths.end());
       bytes = std::move(file->content);
     } else if (const std::string top = checkout_.top(); !top.empty()) {
-      const std::vector<std::string> way = checkout_.links_as_files().follow(path);
+      const std::vector<std::string> way = checkout_.links_as_files()->follow(path);
       bytes = read_at_end(checkout_, way);
       if (!bytes) return std::nullopt;
       for (const std::string& passed : way) note_disk_path(join_path(top, passed));
@@ -168,7 +168,7 @@ SourceFile read_yaml_file(const std::string& file) {
 
 std::optional<SourceFile> find_yaml_file(const Checkout& checkout, const std::string& path) {
   if (checkout.local_files() == HeadFiles::on_disk) {
-    if (const auto bytes = read_at_end(checkout, checkout.links_as_files().follow(path)))
+    if (const auto bytes = read_at_end(checkout, checkout.links_as_files()->follow(path)))
       return yaml_source(path, *bytes);
   }
   const std::optional<git::Commit> head = checkout.find_head();

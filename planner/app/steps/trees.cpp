@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "git/history/diff.h"
-#include "git/links/links_as_files.h"
 #include "git/links/symlinks.h"
 #include "git/objects/tree.h"
 #include "git/worktree/work_tree.h"
@@ -79,11 +78,10 @@ std::shared_ptr<const Tree> Trees::of(const ObjectId& tree) {
   return recent_.back().second;
 }
 
-std::shared_ptr<const Tree> Trees::on_disk() {
+std::shared_ptr<const Tree> Trees::on_disk(std::shared_ptr<const git::LinksAsFiles> links) {
   const std::scoped_lock lock(mutex_);
   if (on_disk_) return on_disk_;
-  const auto links = std::make_shared<const git::LinksAsFiles>(repository_);
-  const auto read = [repository = repository_, links, top = top_](const ListedFile& file) {
+  const auto read = [repository = repository_, links = std::move(links), top = top_](const ListedFile& file) {
     return read_from_disk(repository, *links, top, file);
   };
   on_disk_ = std::make_shared<const Tree>(

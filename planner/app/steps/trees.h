@@ -9,6 +9,7 @@
 #include <string>
 #include <utility>
 
+#include "git/links/links_as_files.h"
 #include "git/repository.h"
 #include "support/tree.h"
 
@@ -40,7 +41,7 @@ class Trees {
   std::shared_ptr<const Tree> of(const ObjectId& tree);
 
   // As `git add --all` would stage them. What a sparse checkout left out is read from the repository.
-  std::shared_ptr<const Tree> on_disk();
+  std::shared_ptr<const Tree> on_disk(std::shared_ptr<const git::LinksAsFiles> links);
 
  private:
   const git::Repository* repository_;
