@@ -9,7 +9,7 @@
 
 namespace ciplan::git {
 
-// git's hash of the parts, one after another. Nettle's is several times faster than libgit2's.
+// git's hash of the parts, one after another.
 ObjectId sha1(std::initializer_list<std::string_view> parts);
 
 class Object {
