@@ -41,6 +41,10 @@ run::Observer step_printer(const run::Schedule& schedule, const Screen& screen) 
     if (step.unknown.empty()) page.line("$ " + shell_line(step.command), Tone::faint, 0);
     print(page.take());
   };
+  const auto starts_again = [&schedule](size_t index) {
+    const Problem cut = {concat("strace ended before ", step_title(schedule, index), " did, so it runs again"), ""};
+    print("\n" + (is_on_github() ? github::annotations({cut}, "warning") : render(cut, "warning")));
+  };
   const auto ends = [&schedule](size_t index, const run::Result& result) {
     print(is_on_github() ? "\n::endgroup::\n" : "\n");
     if (result.outcome != run::Outcome::failed) return;
@@ -50,7 +54,7 @@ run::Observer step_printer(const run::Schedule& schedule, const Screen& screen) 
                                  : "in the map, give the task a 'command', or remove it with 'false'"};
     print(is_on_github() ? github::annotations({failure}, "error") : render(failure, "error"));
   };
-  return {starts, ends};
+  return {starts, starts_again, ends};
 }
 
 void check_operands(const app::RunRequest& request) {

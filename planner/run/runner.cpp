@@ -14,6 +14,8 @@ namespace {
 using system::Ending;
 using system::Processes;
 
+constexpr int most_tries = 3;
+
 Result result_of(const Ending& ending, const ecosystems::Command& command) {
   if (ending.is_success()) return {Outcome::passed};
   if (!ending.missing.empty())
@@ -39,12 +41,21 @@ Result run_step(const Step& step, const std::string& top, const Strace* strace) 
   return result;
 }
 
-void check_reads(const Schedule& schedule, const Step& step, const Strace& strace, ReadChecker& checker,
-                 Result& result) {
-  if (const std::optional<std::set<std::string>> reads = strace.take_reads()) {
-    checker.check(schedule.items[step.items.front()].name, step.tasks, *reads, step.is_built_in);
-  } else if (result.outcome != Outcome::failed) {
-    result = {Outcome::failed, "strace left no log of it", result.seconds};
+// strace can end before the command does, as when a thread gets a signal while its process exits. The command's opens
+// fail from then on, so neither its result nor its trace means anything.
+Result trace_step(const Step& step, const std::string& top, const Strace& strace, std::set<std::string>& reads,
+                  const std::function<void()>& starts_again) {
+  double seconds = 0;
+  for (int tries = 1;; ++tries) {
+    Result result = run_step(step, top, &strace);
+    result.seconds = seconds += result.seconds;
+    std::optional<Trace> trace = strace.take_trace();
+    if (!trace)
+      return result.outcome == Outcome::failed ? result : Result{Outcome::failed, "strace left no log of it", seconds};
+    reads.merge(trace->reads);  // Of every try, since the next may find in a cache what this one read.
+    if (trace->is_whole || Processes::caught_signal() != 0) return result;
+    if (tries == most_tries) return {Outcome::failed, concat("strace ended before it did, ", tries, " times"), seconds};
+    starts_again();
   }
 }
 
@@ -74,10 +85,14 @@ Results run_schedule(const Schedule& schedule, const std::string& top, const Obs
     const Step& step = schedule.steps[index];
     Result result;
     if (!has_stopped && Processes::caught_signal() == 0) {
-      const bool is_traced = strace && !step.tasks.empty();
       observer.starts(index);
-      result = run_step(step, top, is_traced ? &*strace : nullptr);
-      if (is_traced) check_reads(schedule, step, *strace, *checker, result);
+      if (strace && !step.tasks.empty()) {
+        std::set<std::string> reads;
+        result = trace_step(step, top, *strace, reads, [&] { observer.starts_again(index); });
+        checker->check(schedule.items[step.items.front()].name, step.tasks, reads, step.is_built_in);
+      } else {
+        result = run_step(step, top, nullptr);
+      }
       observer.ends(index, result);
       has_stopped = step.stops_run && result.outcome == Outcome::failed;
     }

@@ -30,6 +30,7 @@ struct Results {
 // Each gets the index of a step.
 struct Observer {
   std::function<void(size_t step)> starts;
+  std::function<void(size_t step)> starts_again;  // Since its trace was cut short.
   std::function<void(size_t step, const Result& result)> ends;
 };
 

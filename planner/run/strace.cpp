@@ -3,16 +3,20 @@
 //   12 execve("\x2f...", ["\x6e...", "\x74..."], 0x7ffc /* 9 vars */) = 0
 //   12 clone(child_stack=NULL, flags=SIGCHLD) = 13
 //   13 openat(AT_FDCWD<\x2f...>, "\x61", O_RDONLY|O_CLOEXEC) = 3<\x2f...>
+//   12 +++ exited with 0 +++
 //
-// The path after the result has no symlink or `..` left in it. A child's lines may come before the line that starts it.
+// The path after the result has no symlink or `..` left in it. The first line is the command's own. A child's lines may
+// come before the line that starts it.
 #include "run/strace.h"
 
 #include <algorithm>
 #include <charconv>
+#include <chrono>
 #include <deque>
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <thread>
 
 #include "ecosystems/ecosystem.h"
 #include "support/paths.h"
@@ -23,6 +27,9 @@ namespace ciplan::run {
 namespace {
 
 using ecosystems::Ecosystem;
+
+// strace writes the command's last line a moment after ciplan has learnt of its end.
+constexpr std::chrono::seconds wait_for_last_line{2};
 
 // Up to the first character that is not part of an escape.
 std::string from_escapes(std::string_view text) {
@@ -82,7 +89,9 @@ class LogReader {
     const std::string_view id = line.substr(0, line.find(' '));
     const std::string_view call = trim(line.substr(id.size()));
     const size_t equals = call.rfind(" = ");
+    if (command_id_.empty()) command_id_ = id;
     if (call.starts_with("+++")) running_.erase(std::string(id));
+    if (id == command_id_ && (call.starts_with("+++ exited") || call.starts_with("+++ killed"))) has_ended_ = true;
     if (equals == std::string_view::npos) return;
     const std::string_view result = call.substr(equals + 3);
     if (call.starts_with("open")) {
@@ -99,7 +108,7 @@ class LogReader {
     }
   }
 
-  std::set<std::string> finish() {
+  Trace finish() {
     std::set<std::string> reads;
     for (const Program& program : programs_) {
       const Program* started = &program;
@@ -108,7 +117,7 @@ class LogReader {
         return started->manager == nullptr || !is_part_of_search(*started->manager, path);
       });
     }
-    return reads;
+    return {std::move(reads), has_ended_};
   }
 
  private:
@@ -139,13 +148,15 @@ class LogReader {
 
   Managers managers_;
   std::string prefix_;
+  std::string command_id_;
+  bool has_ended_ = false;
   std::deque<Program> programs_;
   std::map<std::string, Program*> running_;  // By process or thread.
 };
 
 }  // namespace
 
-std::set<std::string> reads_in_log(std::istream& log, const std::string& top) {
+Trace read_log(std::istream& log, const std::string& top) {
   LogReader reader(top);
   for (std::string line; std::getline(log, line);) reader.read_line(line);
   return reader.finish();
@@ -154,7 +165,7 @@ std::set<std::string> reads_in_log(std::istream& log, const std::string& top) {
 Strace::Strace(const std::string& top)
     : top_(std::filesystem::canonical(top).generic_string()), log_(folder_.path() + "/log") {
   const system::Ending probe = system::Processes::run(around({"true"}), top_);
-  if (probe.is_success() && take_reads()) return;
+  if (probe.is_success() && take_trace()) return;
   if (!probe.missing.empty()) {
     throw Error(Exit::environment, "--trace needs Linux and strace, and 'strace' is not installed, or not on PATH",
                 "install it, as with 'apt-get install strace'; on another system, trace in CI");
@@ -166,7 +177,7 @@ Strace::Strace(const std::string& top)
 std::vector<std::string> Strace::around(const std::vector<std::string>& words) const {
   // With -D the command is ciplan's own child, so that a server which it leaves running does not hold up the run.
   std::vector<std::string> all = {"strace", "-f", "--seccomp-bpf", "-D", "-q", "-z", "-y", "-xx", "-s256", "-o", log_};
-  all.insert(all.end(), {"-esignal=none", "-etrace=/^(open|openat|openat2|execve|clone|clone3|fork|vfork)$"});
+  all.emplace_back("-etrace=/^(open|openat|openat2|execve|clone|clone3|fork|vfork)$");
   for (const Ecosystem& ecosystem : ecosystems::all_ecosystems()) {
     for (const std::string& variable : ecosystem.variables_when_traced) all.push_back("-E" + variable);
   }
@@ -175,12 +186,18 @@ std::vector<std::string> Strace::around(const std::vector<std::string>& words) c
   return all;
 }
 
-std::optional<std::set<std::string>> Strace::take_reads() const {
-  std::ifstream log(log_);
-  if (log.peek() == std::ifstream::traits_type::eof()) return std::nullopt;
-  std::set<std::string> reads = reads_in_log(log, top_);
-  std::filesystem::remove(log_);  // What the command has left running may still write to it.
-  return reads;
+std::optional<Trace> Strace::take_trace() const {
+  const auto deadline = std::chrono::steady_clock::now() + wait_for_last_line;
+  for (;;) {
+    std::ifstream log(log_);
+    if (log.peek() == std::ifstream::traits_type::eof()) return std::nullopt;
+    Trace trace = read_log(log, top_);
+    if (trace.is_whole || std::chrono::steady_clock::now() > deadline) {
+      std::filesystem::remove(log_);  // What the command has left running may still write to it.
+      return trace;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
 }
 
 }  // namespace ciplan::run

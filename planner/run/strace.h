@@ -11,10 +11,15 @@
 
 namespace ciplan::run {
 
-// The files below `top` that the log shows opened for reading, or started, as paths from there. A package manager's
-// own look at manifests, lockfiles and the tests of other packages is left out; the same file counts if any other
-// process reads it. `top` is absolute, with no symlink in it.
-std::set<std::string> reads_in_log(std::istream& log, const std::string& top);
+struct Trace {
+  // The files that were opened for reading, or started. A package manager's own look at manifests, lockfiles and the
+  // tests of other packages is left out; the same file counts if any other process reads it.
+  std::set<std::string> reads = {};
+  bool is_whole = false;  // Whether strace followed the command to its end.
+};
+
+// Only files below `top` count, as paths from there. `top` is absolute, with no symlink in it.
+Trace read_log(std::istream& log, const std::string& top);
 
 // Owns the file that strace writes to.
 class Strace {
@@ -25,7 +30,7 @@ class Strace {
   [[nodiscard]] std::vector<std::string> around(const std::vector<std::string>& words) const;
 
   // Of the last command. Nothing if strace left no log of it.
-  [[nodiscard]] std::optional<std::set<std::string>> take_reads() const;
+  [[nodiscard]] std::optional<Trace> take_trace() const;
 
  private:
   TemporaryFolder folder_;

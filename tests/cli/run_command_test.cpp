@@ -167,5 +167,35 @@ TEST_CASE("the trace catches a path that no search can see, and is clean once it
   CHECK(without.err.find("--trace needs Linux and strace") != std::string::npos);
 }
 
+TEST_CASE("a command that outlives strace runs again, and never passes on part of a trace") {
+  const TempRepo repo;
+  repo.write("ciplan.yml", "version: 1\ndiscover: true\ntasks: {build: false, test: {command: sh test.sh}}\n");
+  repo.write("app/package.json", package_json("app"));
+  repo.write("app/test.sh", R"sh(echo >>../.git/tries
+if [ "$(wc -l <../.git/tries)" -le "$CUTS" ]; then
+  cat "$(echo tsrif/bil/.. | rev)"
+  kill -KILL $(sed -n 's/^TracerPid:\s*\([1-9]\)/\1/p' /proc/$$/status)
+  exit 0
+fi
+cat "$(echo tsal/bil/.. | rev)"
+)sh");
+  repo.write("lib/package.json", package_json("lib"));
+  repo.write("lib/first", "");
+  repo.write("lib/last", "");
+  repo.commit();
+  const Outcome once = repo.ciplan({"run", "app:test", "--all", "--trace"}, {.env = {{"CUTS", "1"}}});
+  CAPTURE(once.out);
+  CHECK(once.out.find("warning: strace ended before [1/1] app:test did, so it runs again") != std::string::npos);
+  CHECK(once.out.find("read 2 files that would not have selected it:\n  lib/first\n  lib/last\n") != std::string::npos);
+
+  const Outcome always = repo.ciplan({"run", "app:test", "--all", "--trace"}, {.env = {{"CUTS", "99"}}});
+  CHECK(always.exit == 1);
+  CHECK(always.out.find("app:test failed: strace ended before it did, 3 times") != std::string::npos);
+
+  const Outcome killed = repo.ciplan({"run", "app:test", "--trace", "--", "sh", "-c", "kill $$"});
+  CHECK(killed.out.find("ended by signal 15") != std::string::npos);
+  CHECK(killed.out.find("runs again") == std::string::npos);
+}
+
 }  // namespace
 }  // namespace ciplan::testing

@@ -31,13 +31,25 @@ std::string forks(int id, int child) { return concat(id, "   clone(child_stack=N
 
 std::string reads_of(const std::string& text) {
   std::istringstream log(text);
-  const std::set<std::string> reads = run::reads_in_log(log, "/r");
+  const std::set<std::string> reads = run::read_log(log, "/r").reads;
   return join({reads.begin(), reads.end()}, " ");
 }
 
 TEST_CASE("a read is a file of the repository that is opened for reading, or started") {
   CHECK(reads_of(starts(1, "/r/bin/../tool") + opens(1, "/r/a \"é\">\n") + opens(1, "/r/both", "O_RDWR") +
                  opens(1, "/r/written", "O_WRONLY|O_TRUNC") + opens(1, "/rest/x")) == "a \"é\">\n both tool");
+}
+
+TEST_CASE("a trace is whole only with the end of the command itself") {
+  const auto is_whole = [](std::string_view last_line) {
+    std::istringstream log(concat(starts(1, "make"), forks(1, 2), last_line));
+    return run::read_log(log, "/r").is_whole;
+  };
+  CHECK(is_whole("1   +++ exited with 2 +++\n"));
+  CHECK(is_whole("1   +++ killed by SIGSEGV (core dumped) +++\n" + opens(2, "/r/server")));
+  CHECK_FALSE(is_whole("2   +++ exited with 0 +++\n"));
+  CHECK_FALSE(is_whole("1   +++ superseded by execve in pid 2 +++\n"));
+  CHECK_FALSE(is_whole("2   --- stopped by SIGURG ---\n"));
 }
 
 TEST_CASE("a package manager's search is no read, in its threads too, but the same file counts for a test") {
