@@ -48,6 +48,14 @@ TEST_CASE("a wildcard of an ignore file takes one byte, as in git") {
   CHECK(files_as_git_lists(repo) == "é.a, é.c");
 }
 
+TEST_CASE("a class of characters counts only inside a set, as in git") {
+  const TempRepo repo;
+  repo.write(".gitignore", ".gitignore\n[:digit:].a\n[][:digit:]].b\n\\[[:digit:]].c\n[x][:digit:].d\n");
+  for (const char* file : {"0-9.a", "1.a", "d.a", "1.b", "].b", "d.b", "[1].c", "[d].c", "x0-9.d", "xd.d"})
+    repo.write(file, "");
+  CHECK(files_as_git_lists(repo) == "0-9.a, 1.a, [1].c, d.b, x0-9.d");
+}
+
 TEST_CASE("an ignore file outside a sparse checkout still counts") {
   const TempRepo repo;
   repo.write("out/.gitignore", "*.o\n");

@@ -1,5 +1,6 @@
 #include "git/worktree/ignore_rules.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -26,7 +27,7 @@ std::string_view ignore_pattern_of(std::string_view line) {
 }
 
 // git's sets may name a class of characters, as in `[[:digit:]]`.
-std::string with_classes_spelt_out(std::string pattern) {
+std::string with_classes_spelt_out(std::string_view pattern) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 12> classes = {{{"[:alnum:]", "0-9A-Za-z"},
                                                                                       {"[:alpha:]", "A-Za-z"},
                                                                                       {"[:blank:]", " \t"},
@@ -39,8 +40,24 @@ std::string with_classes_spelt_out(std::string pattern) {
                                                                                       {"[:space:]", " \t\n\r"},
                                                                                       {"[:upper:]", "A-Z"},
                                                                                       {"[:xdigit:]", "0-9A-Fa-f"}}};
-  for (const auto& [name, ranges] : classes) pattern = replace_all(pattern, name, ranges);
-  return pattern;
+  std::string out;
+  std::optional<size_t> first_of_set;  // A `]` there does not close it.
+  for (size_t at = 0; at < pattern.size();) {
+    const std::string_view rest = pattern.substr(at);
+    const auto* const named =
+        std::ranges::find_if(classes, [&](const auto& one) { return rest.starts_with(one.first); });
+    if (first_of_set && named != classes.end()) {
+      out += named->second;
+      at += named->first.size();
+      continue;
+    }
+    if (rest[0] == '[' && !first_of_set) first_of_set = at + (rest.starts_with("[!") || rest.starts_with("[^") ? 2 : 1);
+    if (rest[0] == ']' && first_of_set != at) first_of_set.reset();
+    const std::string_view letter = rest.substr(0, rest[0] == '\\' ? 2 : 1);
+    out += letter;
+    at += letter.size();
+  }
+  return out;
 }
 
 // `**` takes any number of names. After a mismatch it is enough to let the latest one take one more.
