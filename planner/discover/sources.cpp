@@ -1,6 +1,6 @@
 // A package's references come from its own files, from its manifest, and from the scripts and settings of its
 // workspace's root, under which its tools run. Where one leads to a file outside the package, that file's references
-// count too.
+// count too. So do those of the code behind a symlink, since many tools start from the real file's folder.
 #include "discover/sources.h"
 
 #include <algorithm>
@@ -19,8 +19,11 @@ namespace {
 using ecosystems::Script;
 using ecosystems::TextKind;
 
-// A link is read as the file that it leads to.
-bool may_hold_text(const ListedFile& file) { return file.mode != FileMode::submodule; }
+bool holds_code(std::string_view path) {
+  return ecosystems::text_kind_of(path) == TextKind::code || file_name(path).starts_with("tsconfig");
+}
+
+bool is_link(const ListedFile& file) { return file.mode == FileMode::symlink; }
 
 bool matches_any(const std::vector<std::string>& globs, std::string_view path) {
   static const auto compiled = [] {
@@ -48,7 +51,7 @@ std::optional<std::string_view> foreign_folder(const ProjectIndex& index, std::s
 void add_searched_file(const std::vector<Project>& projects, const std::vector<size_t>& owners, const ListedFile& file,
                        std::vector<SearchedFile>& searched) {
   const TextKind kind = ecosystems::text_kind_of(file.path);
-  if (kind == TextKind::none || !may_hold_text(file)) return;
+  if ((kind == TextKind::none && !is_link(file)) || file.mode == FileMode::submodule) return;
   const auto of_language = std::ranges::find_if(owners, [&](size_t owner) {
     const Ecosystem& ecosystem = *projects[owner].manifest.ecosystem;
     return ecosystem.searches != nullptr && ecosystem.searches(file.path);
@@ -58,9 +61,11 @@ void add_searched_file(const std::vector<Project>& projects, const std::vector<s
   const bool is_site = std::ranges::any_of(owners, [&](size_t at) { return projects[at].manifest.builds_site; });
   if (!is_site && (kind == TextKind::page || may_be_prose(file.path, manifest.directory))) return;
   const std::string_view below = path_below(file.path, manifest.directory);
-  const bool is_test = is_test_file(*manifest.ecosystem, below) || matches_any(manifest.ecosystem->unshipped, below);
+  const bool is_test = is_test_file(*manifest.ecosystem, below) ||
+                       (is_link(file) && is_test_folder(*manifest.ecosystem, below)) ||
+                       matches_any(manifest.ecosystem->unshipped, below);
   if ((is_test && kind == TextKind::data) || matches_any(manifest.ecosystem->not_compiled, below)) return;
-  searched.push_back({&file, owner, is_test});
+  searched.push_back({&file, owner, is_test, kind != TextKind::none});
 }
 
 class SourceReader {
@@ -73,9 +78,11 @@ class SourceReader {
         found_(projects_.size()) {}
 
   std::vector<std::vector<LocalDependency>> read(const std::vector<SearchedFile>& files) {
-    for (const auto& [file, project, is_test] : files) {
+    for (const auto& [file, project, is_test, has_text] : files) {
       const Origin origin = {file->path, projects_[project].manifest.directory, project, is_test};
-      add_all(project, resolver_.resolve(origin, references_in(*file)), is_test ? Purpose::test : Purpose::build);
+      const Purpose purpose = is_test ? Purpose::test : Purpose::build;
+      if (has_text) add_all(project, resolver_.resolve(origin, references_in(*file)), purpose);
+      if (is_link(*file)) add_all(project, code_behind(*file), purpose);
     }
     for (size_t index = 0; index < projects_.size(); ++index) {
       const Manifest& manifest = projects_[index].manifest;
@@ -96,6 +103,22 @@ class SourceReader {
       if (error.exit() == Exit::environment) survey_.unread.push_back(file.path);
       return none;
     }
+  }
+
+  // Nothing if the link leads to prose or data alone, whose changes count through the link anyway.
+  std::vector<LocalDependency> code_behind(const ListedFile& link) {
+    std::optional<std::string> path;
+    try {
+      path = ecosystems::local_path(parent_directory(link.path), tree_.link_text(link));
+    } catch (const Error& error) {
+      if (error.exit() == Exit::environment) survey_.unread.push_back(link.path);
+    }
+    if (!path || is_within(link.path, *path)) return {};
+    const bool is_folder = std::ranges::any_of(tree_.below(*path), holds_code, &ListedFile::path);
+    const ListedFile* file = tree_.find(find_listed(tree_, *path).value_or(""));
+    if (!is_folder && (file == nullptr || !(is_link(*file) || holds_code(file->path)))) return {};
+    const Requirement::Form form = is_folder ? Requirement::Form::code : Requirement::Form::files;
+    return {{{.name = "", .file = link.path, .path = path, .form = form, .is_for_development = true}}};
   }
 
   void add_all(size_t project, const std::vector<LocalDependency>& targets, Purpose most, bool is_shared = false) {
@@ -166,31 +189,40 @@ class SourceReader {
     return root && !root->empty() && use.form == Requirement::Form::code;
   }
 
-  void follow_file(size_t project, const LocalDependency& use) {
-    const Requirement& requirement = use.requirement;
-    if (requirement.form == Requirement::Form::package || !use.glob.empty()) return;
-    const ListedFile* file = tree_.find(*requirement.path);
-    if (file == nullptr || !may_hold_text(*file) || is_searched_anyway(project, requirement)) return;
-    if (ecosystems::text_kind_of(file->path) != TextKind::code && !file_name(file->path).starts_with("tsconfig"))
-      return;
+  void follow_file(size_t project, const ListedFile& file, const LocalDependency& use) {
+    if (is_link(file)) add_all(project, code_behind(file), use.requirement.purpose, use.is_shared);
+    if (file.mode == FileMode::submodule || !holds_code(file.path)) return;
     const size_t installer = projects_[project].installer;
-    const auto [targets, is_new] = followed_.try_emplace({file, installer});
+    const auto [targets, is_new] = followed_.try_emplace({&file, installer});
     if (is_new) {
-      const std::string_view root = resolver_.index().root_holding(file->path).value_or("");
-      targets->second = resolver_.resolve({.file = file->path, .root = root, .project = installer, .is_own = false},
-                                          references_in(*file));
+      const std::string_view root = resolver_.index().root_holding(file.path).value_or("");
+      targets->second = resolver_.resolve({.file = file.path, .root = root, .project = installer, .is_own = false},
+                                          references_in(file));
     }
-    add_all(project, targets->second, requirement.purpose, use.is_shared);
+    add_all(project, targets->second, use.requirement.purpose, use.is_shared);
+  }
+
+  void follow_use(size_t project, const LocalDependency& use) {
+    const Requirement& requirement = use.requirement;
+    if (requirement.form == Requirement::Form::package || !use.glob.empty() || is_searched_anyway(project, requirement))
+      return;
+    const std::optional<std::string> path = find_listed(tree_, *requirement.path);
+    if (!path) return;
+    if (const ListedFile* file = tree_.find(*path)) follow_file(project, *file, use);
+    if (requirement.form != Requirement::Form::code || is_within(projects_[project].manifest.directory, *path)) return;
+    for (const ListedFile& file : tree_.below(*path)) {
+      if (!foreign_folder(resolver_.index(), *path, file.path)) follow_file(project, file, use);
+    }
   }
 
   void follow_files(size_t project) {
     if (!projects_[project].is_package) return;
     for (const LocalDependency& declared : projects_[project].dependencies) {
-      if (declared.projects.empty()) follow_file(project, declared);
+      if (declared.projects.empty()) follow_use(project, declared);
     }
     // The list grows meanwhile.
     for (size_t next = 0; next < found_[project].size(); ++next)
-      follow_file(project, LocalDependency(found_[project][next]));
+      follow_use(project, LocalDependency(found_[project][next]));
   }
 
   const Tree& tree_;

@@ -11,6 +11,7 @@ struct SearchedFile {
   const ListedFile* file;
   size_t project;
   bool is_test;
+  bool has_text;  // Otherwise it is a link, perhaps to a folder of code.
 };
 
 // The files of each package that are searched. Fixtures, vendored code and prose that no site is built from are not.

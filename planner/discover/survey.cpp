@@ -26,7 +26,7 @@ void read_ahead(const Tree& tree, const std::vector<Project>& projects, const st
     try {
       if (at < lockfiles.size()) {
         tree.parsed(lockfiles[at], ecosystems::read_locked_versions);
-      } else {
+      } else if (files[at - lockfiles.size()].has_text) {
         tree.parsed(*files[at - lockfiles.size()].file, ecosystems::search_file);
       }
     } catch (const Error&) {

@@ -31,8 +31,11 @@ SourceFile whole_text(const SourceFile& file) { return file; }
 
 }  // namespace
 
-Tree::Tree(std::vector<ListedFile> files, Reader reader, const Tree* related)
-    : files_(std::move(files)), whole_(std::make_shared<Memory>()), reader_(std::move(reader)) {
+Tree::Tree(std::vector<ListedFile> files, Reader reader, const Tree* related, Reader link_reader)
+    : files_(std::move(files)),
+      whole_(std::make_shared<Memory>()),
+      reader_(std::move(reader)),
+      link_reader_(std::move(link_reader)) {
   if (!std::ranges::is_sorted(files_, {}, &ListedFile::path)) std::ranges::sort(files_, {}, &ListedFile::path);
   const std::span<const ListedFile> others = related != nullptr ? related->files() : std::span<const ListedFile>();
   memories_.reserve(files_.size());
@@ -64,6 +67,11 @@ bool Tree::has_folder(std::string_view path) const { return !below(path).empty()
 
 const SourceFile& Tree::read(std::string_view path) const { return *parsed(path, whole_text); }
 
+const std::string& Tree::link_text(const ListedFile& link) const {
+  const auto keep = [](const SourceFile& file) { return std::make_shared<const std::string>(file.text); };
+  return *static_cast<const std::string*>(remembered(link, /*key=*/nullptr, link_reader_, keep).get());
+}
+
 std::vector<Tree::Failure> Tree::failures() const {
   std::vector<Failure> found;
   for (size_t at = 0; at < files_.size(); ++at) {
@@ -78,14 +86,15 @@ const ListedFile& Tree::listed(std::string_view path) const {
   throw Error(Exit::bad_input, concat(in_quotes(path), " does not lead to a file"));
 }
 
-std::shared_ptr<const void> Tree::remembered(const ListedFile& file, Key key, const Parser& parse) const {
+std::shared_ptr<const void> Tree::remembered(const ListedFile& file, Key key, const Reader& reader,
+                                             const Parser& parse) const {
   Memory& memory = *memories_[static_cast<size_t>(&file - files_.data())];
   const std::scoped_lock lock(memory.mutex);
   auto known = std::ranges::find(memory.results, key, &Memory::Result::key);
   if (known == memory.results.end()) {
     Memory::Result result = {key};
     try {
-      const std::string bytes = reader_(file);
+      const std::string bytes = reader(file);
       if (bytes.size() > max_file_bytes) {
         throw Error(Exit::bad_input,
                     {{concat("this file is larger than the limit of ", max_file_bytes >> 20U, " MiB"), "", file.path}});

@@ -23,7 +23,8 @@ class Tree {
   using Reader = std::function<std::string(const ListedFile& file)>;
 
   // What is parsed from a file that `related` has too, under the same path and id, is parsed once for both.
-  Tree(std::vector<ListedFile> files, Reader reader, const Tree* related = nullptr);
+  // `link_reader` gives a link's own text, and is needed only if there are links.
+  Tree(std::vector<ListedFile> files, Reader reader, const Tree* related = nullptr, Reader link_reader = {});
 
   // Sorted by path.
   [[nodiscard]] std::span<const ListedFile> files() const { return files_; }
@@ -40,7 +41,7 @@ class Tree {
   template <class Parsed>
   std::shared_ptr<const Parsed> parsed(const ListedFile& file, Parsed (*parse)(const SourceFile&)) const {
     return std::static_pointer_cast<const Parsed>(
-        remembered(file, reinterpret_cast<Key>(parse),
+        remembered(file, reinterpret_cast<Key>(parse), reader_,
                    [parse](const SourceFile& text) { return std::make_shared<const Parsed>(parse(text)); }));
   }
 
@@ -60,6 +61,9 @@ class Tree {
   // The decoded text, which lasts as long as the tree.
   [[nodiscard]] const SourceFile& read(std::string_view path) const;
 
+  // The path that one of the links among `files` holds. It lasts, and fails, as `read` does.
+  [[nodiscard]] const std::string& link_text(const ListedFile& link) const;
+
   struct Failure {
     std::string_view path;
     std::exception_ptr error;
@@ -74,13 +78,15 @@ class Tree {
   using Parser = std::function<std::shared_ptr<const void>(const SourceFile&)>;
 
   [[nodiscard]] const ListedFile& listed(std::string_view path) const;
-  [[nodiscard]] std::shared_ptr<const void> remembered(const ListedFile& file, Key key, const Parser& parse) const;
+  [[nodiscard]] std::shared_ptr<const void> remembered(const ListedFile& file, Key key, const Reader& reader,
+                                                       const Parser& parse) const;
   [[nodiscard]] const void* remembered(Key key, const std::function<std::shared_ptr<const void>()>& derive) const;
 
   std::vector<ListedFile> files_;
   std::vector<std::shared_ptr<Memory>> memories_;  // By file.
   std::shared_ptr<Memory> whole_;                  // Of what is derived from them all.
   Reader reader_;
+  Reader link_reader_;
 };
 
 }  // namespace ciplan

@@ -33,6 +33,39 @@ TEST_CASE("a folder with the marker is a package, with the edges of the graph fi
   }
 }
 
+TEST_CASE("what the code behind a symlink names counts for the package with the link") {
+  const MemoryFiles base =
+      edited(pnpm_workspace({{"app", {}}, {"lib", {}}, {"log", {}}}), {{"p/lib/src/near.js", {"import './helper.js'"}},
+                                                                       {"p/lib/src/alias.js", link_to("near.js")},
+                                                                       {"p/lib/src/helper.js", {}},
+                                                                       {"p/lib/src/alone.js", {}},
+                                                                       {"p/lib/data/a.txt", {}},
+                                                                       {"p/lib/README.md", {}},
+                                                                       {"p/log/index.js", {}},
+                                                                       {"shared/far.js", {"import 'log'"}},
+                                                                       {"loop.js", link_to("p/app/a.js")},
+                                                                       {"common", link_to("shared")}});
+  const auto runs_of_app = [&](const std::string& link, const std::string& target, const std::string& changed) {
+    Discovering repo{"discover: true"};
+    const Map map = repo.load(edited(base, {{"p/app/" + link, link_to(target)}}));
+    const std::string all = runs(map, {changed});
+    return all.substr(std::min(all.find("app:"), all.size()));  // The others are upstream, so they come first.
+  };
+  CHECK(runs_of_app("a.js", "../../shared/far.js", "p/log/index.js") == "app:build app:test");
+  CHECK(runs_of_app("a.js", "../lib/src/near.js", "p/lib/src/helper.js") == "app:build app:test");
+  CHECK(runs_of_app("a.js", "../lib/src/alias.js", "p/lib/src/helper.js") == "app:build app:test");
+  CHECK(runs_of_app("a.test.js", "../lib/src/near.js", "p/lib/src/helper.js") == "app:test");
+  CHECK(runs_of_app("vendored", "../../shared", "p/log/index.js") == "app:build app:test");
+  CHECK(runs_of_app("vendored", "../../common", "p/log/index.js") == "app:build app:test");
+  CHECK(runs_of_app("test", "../../shared", "p/log/index.js") == "app:test");
+
+  CHECK(runs_of_app("a.js", "../lib/src/alone.js", "p/lib/src/helper.js") == "");
+  CHECK(runs_of_app("data", "../lib/data", "p/lib/src/helper.js") == "");
+  CHECK(runs_of_app("README.md", "../lib/README.md", "p/lib/src/helper.js") == "");
+  CHECK(runs_of_app("a.js", "../../loop.js", "p/log/index.js") == "");
+  CHECK(runs_of_app("top", "../..", "p/log/index.js") == "");
+}
+
 TEST_CASE("a new, a removed and a rewired folder select only what they must, by diff and by receipts") {
   Discovering repo{components_map};
   const MemoryFiles base = components();

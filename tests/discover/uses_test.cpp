@@ -205,16 +205,12 @@ TEST_CASE("past the limit of guessed edges everything runs") {
   CHECK(map.runs_everything == "the edges that would have to be guessed pass the limit of 250000");
 }
 
-TEST_CASE("a source file that is a symlink is searched too") {
-  const Files files = {{"package.json", R"({"private": true, "workspaces": ["a", "b"]})"},
-                       {"a/package.json", R"({"name": "a"})"},
-                       {"b/package.json", R"({"name": "b"})"},
-                       {"b/main.js", R"(import "a";)"}};
-  std::vector<ListedFile> listed;
-  for (const auto& [path, text] : files)
-    listed.push_back({path, path == "b/main.js" ? FileMode::symlink : FileMode::file});
-  const Map map = discovered_map({listed, [&](const ListedFile& file) { return files.at(file.path); }});
-  CHECK(make_plan(map, {.scope = ChangedPaths{{"a/index.js"}}}).tasks.size() == 4);
+TEST_CASE("the code in an imported folder of no package is searched") {
+  const Initialized runs(with_members("app log ui", {{"p/app/a.js", "import '../../shared'"},
+                                                     {"shared/index.js", "import 'log'"},
+                                                     {"shared/fixtures/a.js", "import 'ui'"}}));
+  CHECK(runs("p/log/src/index.js") == "app:build app:test log:build log:test");
+  CHECK(runs("p/ui/src/index.js") == "ui:build ui:test");
 }
 
 }  // namespace

@@ -40,6 +40,10 @@ std::string read_from_disk(const git::Repository* repository, const git::LinksAs
   return read_committed(*repository, repository->commit(*head).tree, file);
 }
 
+Tree::Reader link_reader(const git::Repository* repository) {
+  return [repository](const ListedFile& link) { return git::read_link(*repository, link); };
+}
+
 std::vector<ListedFile> list_directory(const std::string& top) {
   using Walk = std::filesystem::recursive_directory_iterator;
   std::vector<ListedFile> files;
@@ -73,7 +77,7 @@ std::shared_ptr<const Tree> Trees::of(const ObjectId& tree) {
   const auto read = [repository = repository_, tree](const ListedFile& file) {
     return read_committed(*repository, tree, file);
   };
-  recent_.emplace_back(tree, std::make_shared<const Tree>(std::move(files), read, related));
+  recent_.emplace_back(tree, std::make_shared<const Tree>(std::move(files), read, related, link_reader(repository_)));
   if (recent_.size() > most_kept) recent_.pop_front();
   return recent_.back().second;
 }
@@ -84,8 +88,9 @@ std::shared_ptr<const Tree> Trees::on_disk(std::shared_ptr<const git::LinksAsFil
   const auto read = [repository = repository_, links = std::move(links), top = top_](const ListedFile& file) {
     return read_from_disk(repository, *links, top, file);
   };
-  on_disk_ = std::make_shared<const Tree>(
-      repository_ != nullptr ? git::list_work_tree(*repository_) : list_directory(top_), read);
+  on_disk_ =
+      std::make_shared<const Tree>(repository_ != nullptr ? git::list_work_tree(*repository_) : list_directory(top_),
+                                   read, nullptr, link_reader(repository_));
   return on_disk_;
 }
 

@@ -38,4 +38,8 @@ std::vector<ListedFile> list_work_tree(const Repository& repository) {
   return files;
 }
 
+std::string read_link(const Repository& repository, const ListedFile& link) {
+  return link.id != ObjectId() ? repository.blob(link.id) : read_link_on_disk(repository, link.path).value_or("");
+}
+
 }  // namespace ciplan::git

@@ -18,4 +18,7 @@ ChangedPaths diff_work_tree(const Repository& repository, const std::optional<Ob
 // the index has no id.
 std::vector<ListedFile> list_work_tree(const Repository& repository);
 
+// The text of a symlink from that list, or from a commit's.
+std::string read_link(const Repository& repository, const ListedFile& link);
+
 }  // namespace ciplan::git
