@@ -102,6 +102,8 @@ struct Ecosystem {
   std::string_view manager_processes = {};
   // Where the manager starts tests with the same program as itself: a glob for the whole command line of those.
   std::string_view test_processes = {};
+  // Where it can run tests inside its own process: a glob for the files that only a run of tests opens.
+  std::string_view compiled_tests = {};
   Names variables_when_traced = {};  // NAME=VALUE.
 };
 

@@ -57,8 +57,11 @@ class Managers {
       if (!ecosystem.manager_processes.empty())
         managers_.emplace_back(Glob(ecosystem.manager_processes, GlobKind::text), &ecosystem);
       if (!ecosystem.test_processes.empty()) tests_.add(ecosystem.test_processes, GlobKind::text);
+      if (!ecosystem.compiled_tests.empty()) compiled_tests_.add(ecosystem.compiled_tests);
     }
   }
+
+  [[nodiscard]] bool is_compiled_test(std::string_view path) const { return compiled_tests_.matches(path); }
 
   // Null if the program is no package manager.
   [[nodiscard]] const Ecosystem* started_by(const std::vector<std::string>& words) const {
@@ -73,6 +76,7 @@ class Managers {
  private:
   std::vector<std::pair<Glob, const Ecosystem*>> managers_;
   GlobList tests_;
+  GlobList compiled_tests_;
 };
 
 bool is_part_of_search(const Ecosystem& manager, std::string_view path) {
@@ -108,16 +112,17 @@ class LogReader {
     }
   }
 
-  Trace finish() {
-    std::set<std::string> reads;
-    for (const Program& program : programs_) {
-      const Program* started = &program;
+  [[nodiscard]] Trace finish() const {
+    Trace trace = {.is_whole = has_ended_};
+    std::set<const Program*> testing;  // Their search is over.
+    for (const auto& [path, reader] : reads_) {
+      const Program* started = reader;
       for (size_t step = 0; started->parent != nullptr && step < programs_.size(); ++step) started = started->parent;
-      std::ranges::copy_if(program.reads, std::inserter(reads, reads.end()), [&](const std::string& path) {
-        return started->manager == nullptr || !is_part_of_search(*started->manager, path);
-      });
+      const bool is_searching = started->manager != nullptr && !testing.contains(started);
+      if (is_searching && managers_.is_compiled_test(path)) testing.insert(started);
+      if (!is_searching || !is_part_of_search(*started->manager, path)) trace.reads.insert(path);
     }
-    return {std::move(reads), has_ended_};
+    return trace;
   }
 
  private:
@@ -126,7 +131,6 @@ class LogReader {
     bool is_known = false;  // Otherwise it is the parent's.
     const Ecosystem* manager = nullptr;
     const Program* parent = nullptr;
-    std::set<std::string> reads = {};
   };
 
   Program& program_in(std::string_view id) {
@@ -142,8 +146,8 @@ class LogReader {
     note_read(std::filesystem::path(texts[0]).lexically_normal().generic_string(), program);
   }
 
-  void note_read(const std::string& path, Program& program) const {
-    if (path.starts_with(prefix_)) program.reads.insert(path.substr(prefix_.size()));
+  void note_read(const std::string& path, const Program& program) {
+    if (path.starts_with(prefix_)) reads_.emplace_back(path.substr(prefix_.size()), &program);
   }
 
   Managers managers_;
@@ -151,7 +155,8 @@ class LogReader {
   std::string command_id_;
   bool has_ended_ = false;
   std::deque<Program> programs_;
-  std::map<std::string, Program*> running_;  // By process or thread.
+  std::vector<std::pair<std::string, const Program*>> reads_;  // In order.
+  std::map<std::string, Program*> running_;                    // By process or thread.
 };
 
 }  // namespace

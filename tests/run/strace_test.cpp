@@ -75,5 +75,12 @@ TEST_CASE("a test that the build tool starts with its own program is no package 
   CHECK(reads_manifest("dotnet exec --depsfile b.deps.json /r/b/bin/testhost.dll --port 1"));
 }
 
+TEST_CASE("Maven's search is over once it runs tests in its own process, and that of npm is not") {
+  const std::string maven = starts(1, "java -classpath /maven/boot/classworlds.jar Launcher verify") + forks(1, 2) +
+                            opens(1, "/r/a/pom.xml") + opens(1, "/r/b/pom.xml");
+  CHECK(reads_of(maven + opens(2, "/r/c/target/test-classes/x/T.class") + opens(1, "/r/b/pom.xml") +
+                 starts(3, "npm test") + opens(3, "/r/d/package.json")) == "b/pom.xml c/target/test-classes/x/T.class");
+}
+
 }  // namespace
 }  // namespace ciplan::testing

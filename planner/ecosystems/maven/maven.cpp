@@ -14,7 +14,8 @@ Ecosystem maven_ecosystem() {
           .tools = maven_tools,
           .commands = maven_commands,
           .manager_processes = "java *",
-          .test_processes = "*{surefirebooter,.ForkedBooter}*"};
+          .test_processes = "*{surefirebooter,.ForkedBooter}*",
+          .compiled_tests = "**/test-classes/**/*.class"};
 }
 
 }  // namespace ciplan::ecosystems
