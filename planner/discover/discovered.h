@@ -15,7 +15,7 @@
 #include "formats/value.h"
 
 namespace ciplan::ecosystems {
-struct LockedVersions;
+class Closures;
 }
 
 namespace ciplan::discover {
@@ -109,7 +109,7 @@ struct Resolution {
   Kind kind;
   std::vector<std::string> paths;  // The first tells it from others. Only for `unification` are there several.
   std::vector<Reader> readers = {};
-  std::shared_ptr<const ecosystems::LockedVersions> locked = {};
+  std::shared_ptr<const ecosystems::Closures> closures = {};  // Of a lockfile that is understood.
 
   // Whether the digests count in place of the files. If not, a change to one also selects its owners, as usual.
   [[nodiscard]] bool replaces_files() const { return kind != Kind::unification; }

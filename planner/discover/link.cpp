@@ -257,7 +257,7 @@ class Linker {
     const bool may_add_edges = !patches.empty() || root.workspace || std::ranges::any_of(members, computes);
     for (const std::string& path : may_add_edges ? lockfiles_beside(tree_, root) : std::vector<std::string>()) {
       try {
-        if (const auto& closures = tree_.parsed(path, ecosystems::read_locked_versions)->closures)
+        if (const auto& closures = *tree_.parsed(path, ecosystems::Closures::read))
           link_locked(closures->lockfile(), path, members);
       } catch (const Error& error) {
         if (error.exit() == Exit::environment) survey_.unread.push_back(path);

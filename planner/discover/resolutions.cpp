@@ -83,7 +83,7 @@ class WorkspaceResolver {
     std::ranges::stable_sort(readers_, {}, &Resolution::Reader::package);
   }
 
-  // For a file that cannot be parsed. One that is too large even to be read goes by its id.
+  // For a reader that any change to the file may concern. A file that is too large even to be read goes by its id.
   [[nodiscard]] Digest digest_whole(const std::string& path) const {
     try {
       return *tree_.parsed(path, digest_text);
@@ -92,9 +92,19 @@ class WorkspaceResolver {
     }
   }
 
+  // Null if the lockfile cannot be read, or is not understood.
+  [[nodiscard]] std::shared_ptr<const ecosystems::Closures> closures_in(const std::string& path) const {
+    try {
+      const auto parsed = tree_.parsed(path, ecosystems::Closures::read);
+      return *parsed ? std::shared_ptr<const ecosystems::Closures>(parsed, &**parsed) : nullptr;
+    } catch (const Error&) {
+      return nullptr;
+    }
+  }
+
   // Where a lockfile does not say what its members ask for, their manifests do.
   void add_member_requirements(Resolution& resolution) const {
-    const ecosystems::Closures& closures = *resolution.locked->closures;
+    const ecosystems::Closures& closures = *resolution.closures;
     const Manifest& root = projects_[root_].manifest;
     std::vector<const Manifest*> members;
     for (Resolution::Reader& reader : resolution.readers) {
@@ -110,26 +120,20 @@ class WorkspaceResolver {
         reader.member.reset();
       }
     }
-    resolution.locked = std::make_shared<const ecosystems::LockedVersions>(
-        resolution.locked->whole, closures.with_requirements_of(root, members));
+    resolution.closures = std::make_shared<const ecosystems::Closures>(closures.with_requirements_of(root, members));
   }
 
   void add_lockfile(const std::string& path) {
-    Resolution resolution = {Resolution::Kind::lockfile, {path}, readers_};
-    try {
-      resolution.locked = tree_.parsed(path, ecosystems::read_locked_versions);
-    } catch (const Error&) {
-      resolution.locked = std::make_shared<const ecosystems::LockedVersions>(digest_whole(path));
-    }
+    Resolution resolution = {Resolution::Kind::lockfile, {path}, readers_, closures_in(path)};
     const Manifest& root = projects_[root_].manifest;
-    const bool lacks_members =
-        resolution.locked->closures && !resolution.locked->closures->lockfile().by_descriptor.empty();
+    const bool lacks_members = resolution.closures && !resolution.closures->lockfile().by_descriptor.empty();
     if (lacks_members) add_member_requirements(resolution);
-    const std::optional<ecosystems::Closures>& closures = resolution.locked->closures;
+    const ecosystems::Closures* closures = resolution.closures.get();
     for (Resolution::Reader& reader : resolution.readers) {
       if (root.has_ambiguous_lockfile || (!root.workspace && !lacks_members)) reader.member.reset();
-      const auto own = closures && reader.member ? closures->of(projects_[*reader.member].manifest) : std::nullopt;
-      reader.digest = own ? Sha256().bytes(closures->shared()).bytes(*own).digest() : resolution.locked->whole;
+      const auto own =
+          closures != nullptr && reader.member ? closures->of(projects_[*reader.member].manifest) : std::nullopt;
+      reader.digest = own ? Sha256().bytes(closures->shared()).bytes(*own).digest() : digest_whole(path);
     }
     found_.resolutions.push_back(std::move(resolution));
   }
@@ -217,8 +221,7 @@ void add_resolutions(const Tree& tree, Discovered& found) {
 
 ResolutionChange::ResolutionChange(const Resolution& before, const Resolution& after, const Discovered& head)
     : after_(after), head_(head) {
-  if (before.locked && after.locked && before.locked->closures && after.locked->closures)
-    lockfile_.emplace(*before.locked->closures, *after.locked->closures);
+  if (before.closures && after.closures) lockfile_.emplace(*before.closures, *after.closures);
 }
 
 std::string ResolutionChange::cause_for(const Resolution::Reader& reader, const std::string& path) {

@@ -25,7 +25,7 @@ void read_ahead(const Tree& tree, const std::vector<Project>& projects, const st
   for_each_in_parallel(lockfiles.size() + files.size(), [&](size_t at) {
     try {
       if (at < lockfiles.size()) {
-        tree.parsed(lockfiles[at], ecosystems::read_locked_versions);
+        tree.parsed(lockfiles[at], ecosystems::Closures::read);
       } else if (files[at - lockfiles.size()].has_text) {
         tree.parsed(*files[at - lockfiles.size()].file, ecosystems::search_file);
       }

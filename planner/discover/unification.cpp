@@ -25,7 +25,7 @@ using AskedByName = std::map<std::string_view, Asked>;
 void add_locked_needs(const Tree& tree, const Manifest& root, AskedByName& names) {
   for (const std::string& path : lockfiles_beside(tree, root)) {
     try {
-      const auto& closures = tree.parsed(path, ecosystems::read_locked_versions)->closures;
+      const auto& closures = *tree.parsed(path, ecosystems::Closures::read);
       if (!closures) continue;
       const std::vector<ecosystems::Lockfile::Entry>& entries = closures->lockfile().entries;
       for (const ecosystems::Lockfile::Entry& entry : entries) {

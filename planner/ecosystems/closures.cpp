@@ -209,8 +209,4 @@ std::string LockfileChange::search(Pair start) {
   return known_[start] = *cause;
 }
 
-LockedVersions read_locked_versions(const SourceFile& file) {
-  return {Sha256().text(file.text).digest(), Closures::read(file)};
-}
-
 }  // namespace ciplan::ecosystems

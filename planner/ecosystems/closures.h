@@ -41,14 +41,6 @@ class Closures {
   Digest shared_ = {};
 };
 
-// A lockfile, as a Tree keeps it.
-struct LockedVersions {
-  Digest whole;
-  std::optional<Closures> closures;
-};
-
-LockedVersions read_locked_versions(const SourceFile& file);
-
 // Two versions of one lockfile, which must outlive it. A cause reads as "zod 3.1 to 3.2 in pnpm-lock.yaml".
 class LockfileChange {
  public:

@@ -83,7 +83,7 @@ Map without_survey(const Map& map) {
   discover::Discovered found = {
       whole.has_read_manifests, {}, whole.packages, whole.uses, whole.rules, whole.resolutions,
       whole.graph_files,        {}, whole.gap};
-  for (discover::Resolution& resolution : found.resolutions) resolution.locked.reset();
+  for (discover::Resolution& resolution : found.resolutions) resolution.closures.reset();
   Map small = resolve_again(map, std::move(found));
   small.workspaces = map.workspaces;
   std::map<std::string_view, uint32_t> workspaces;  // By name, since the two differ in their retired units.

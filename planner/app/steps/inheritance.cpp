@@ -95,7 +95,8 @@ Inheritance::Inheritance(const git::Repository& repository, const Tree& head, co
   const std::vector<discover::Project>& projects = found.survey.projects;
   for (const discover::Resolution& resolution : found.resolutions) {
     for (const discover::Resolution::Reader& reader : resolution.readers) {
-      if (resolution.locked && reader.member && projects[*reader.member].manifest.links_program)
+      if (resolution.kind == discover::Resolution::Kind::lockfile && reader.member &&
+          projects[*reader.member].manifest.links_program)
         programs_[resolution.paths[0]].push_back(&projects[*reader.member].manifest);
     }
   }
