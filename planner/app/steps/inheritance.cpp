@@ -11,11 +11,11 @@
 namespace ciplan::app {
 namespace {
 
-using HeirsByPlace = std::map<std::pair<uint32_t, uint32_t>, std::vector<std::string>>;
+using InheritorsByPlace = std::map<std::pair<uint32_t, uint32_t>, std::vector<std::string>>;
 using KeyVisitor = std::function<void(const std::vector<std::string>& keys, Place place)>;
 
-std::map<std::string, HeirsByPlace> heirs_by_file(const std::vector<discover::Project>& projects) {
-  std::map<std::string, HeirsByPlace> inheritors;
+std::map<std::string, InheritorsByPlace> inheritors_by_file(const std::vector<discover::Project>& projects) {
+  std::map<std::string, InheritorsByPlace> inheritors;
   for (const discover::Project& project : projects) {
     if (!project.workspace) continue;
     const ecosystems::Manifest& root = projects[*project.workspace].manifest;
@@ -109,7 +109,7 @@ Inheritance::Inheritance(const git::Repository& repository, const Tree& head, co
                        " cannot be read"),
                 repository_.is_partial() ? "clone without a filter" : "see 'ciplan check'"};
   }
-  for (const auto& file : heirs_by_file(projects)) {
+  for (const auto& file : inheritors_by_file(projects)) {
     std::vector<std::string> above;
     visit_keys(ecosystems::Document(head, file.first).top(), above,
                [&](const std::vector<std::string>& keys, Place place) {

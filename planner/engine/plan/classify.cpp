@@ -190,11 +190,11 @@ void Classifier::add_users(std::string_view path, size_t first_verdict) {
   const auto bit_of = [](ClassId files) {
     return files == source_class ? every_class : static_cast<uint8_t>(1U << files.index);
   };
-  const auto has_text = [&](const Verdict& verdict) {
+  const auto is_written = [&](const Verdict& verdict) {
     return verdict.rule && !map_.rules[*verdict.rule].is_built_in();
   };
   const auto decides_for_all = [&](const Verdict& verdict) {
-    return has_text(verdict) && verdict.effect->kind != Effect::Kind::classes &&
+    return is_written(verdict) && verdict.effect->kind != Effect::Kind::classes &&
            map_.rules[*verdict.rule].packages.empty();
   };
   if (std::ranges::any_of(std::span(verdicts_).subspan(first_verdict), decides_for_all)) return;
@@ -202,7 +202,7 @@ void Classifier::add_users(std::string_view path, size_t first_verdict) {
   for (const Verdict& verdict : std::span(verdicts_).subspan(first_verdict)) {
     if (!verdict.owner) continue;
     is_test |= verdict.effect->classes.size() == 1 && verdict.effect->classes[0] == tests_class;
-    if (has_text(verdict)) {
+    if (is_written(verdict)) {
       classes_given_[*verdict.owner] = every_class;
     } else if (verdict.effect->kind == Effect::Kind::classes) {
       classes_given_[*verdict.owner] |= bit_of(verdict.effect->classes[0]);

@@ -1,7 +1,6 @@
 #include "git/links/path_resolver.h"
 
 #include <algorithm>
-
 #include <utility>
 
 #include "support/paths.h"
