@@ -32,6 +32,10 @@ app::Shard shard_named(const std::string& text) {
 bool is_on_github() { return environment("GITHUB_ACTIONS") == "true"; }
 
 // On GitHub each step is a group that folds. A command's last line may lack its end, so ours start a new one.
+void print_problem(const Problem& problem, std::string_view severity) {
+  print(is_on_github() ? github::annotations({problem}, severity) : render(problem, severity));
+}
+
 run::Observer step_printer(const run::Schedule& schedule, const Screen& screen) {
   const auto starts = [&schedule, screen](size_t index) {
     const run::Step& step = schedule.steps[index];
@@ -42,8 +46,9 @@ run::Observer step_printer(const run::Schedule& schedule, const Screen& screen) 
     print(page.take());
   };
   const auto starts_again = [&schedule](size_t index) {
-    const Problem cut = {concat("strace ended before ", step_title(schedule, index), " did, so it runs again"), ""};
-    print("\n" + (is_on_github() ? github::annotations({cut}, "warning") : render(cut, "warning")));
+    print("\n");
+    print_problem({concat("strace ended before ", step_title(schedule, index), " did, so it runs again"), ""},
+                  "warning");
   };
   const auto ends = [&schedule](size_t index, const run::Result& result) {
     print(is_on_github() ? "\n::endgroup::\n" : "\n");
@@ -52,7 +57,7 @@ run::Observer step_printer(const run::Schedule& schedule, const Screen& screen) 
                              schedule.steps[index].unknown.empty()
                                  ? ""
                                  : "in the map, give the task a 'command', or remove it with 'false'"};
-    print(is_on_github() ? github::annotations({failure}, "error") : render(failure, "error"));
+    print_problem(failure, "error");
   };
   return {starts, starts_again, ends};
 }

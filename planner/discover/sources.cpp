@@ -19,10 +19,6 @@ namespace {
 using ecosystems::Script;
 using ecosystems::TextKind;
 
-bool holds_code(std::string_view path) {
-  return ecosystems::text_kind_of(path) == TextKind::code || file_name(path).starts_with("tsconfig");
-}
-
 bool is_link(const ListedFile& file) { return file.mode == FileMode::symlink; }
 
 bool matches_any(const std::vector<std::string>& globs, std::string_view path) {
@@ -235,6 +231,10 @@ class SourceReader {
 };
 
 }  // namespace
+
+bool holds_code(std::string_view path) {
+  return ecosystems::text_kind_of(path) == TextKind::code || file_name(path).starts_with("tsconfig");
+}
 
 std::vector<SearchedFile> files_to_search(const Tree& tree, const std::vector<Project>& projects) {
   const ProjectIndex index(projects);

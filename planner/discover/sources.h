@@ -14,6 +14,9 @@ struct SearchedFile {
   bool has_text;  // Otherwise it is a link, perhaps to a folder of code.
 };
 
+// Whether such a file is searched in turn when a package uses it.
+bool holds_code(std::string_view path);
+
 // The files of each package that are searched. Fixtures, vendored code and prose that no site is built from are not.
 std::vector<SearchedFile> files_to_search(const Tree& tree, const std::vector<Project>& projects);
 

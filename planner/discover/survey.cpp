@@ -39,9 +39,7 @@ void read_ahead(const Tree& tree, const std::vector<Project>& projects, const st
 // tree is asked for every file that might be wanted.
 void ask_for_all_text(const Tree& tree) {
   for (const ListedFile& file : tree.files()) {
-    const bool may_be_read = ecosystems::text_kind_of(file.path) == ecosystems::TextKind::code ||
-                             ecosystems::is_read_with_manifest(file_name(file.path)) ||
-                             file_name(file.path).starts_with("tsconfig");
+    const bool may_be_read = holds_code(file.path) || ecosystems::is_read_with_manifest(file_name(file.path));
     if (!may_be_read || std::ranges::any_of(split(parent_directory(file.path), '/'), holds_no_own_code)) continue;
     try {
       tree.parsed(file, ecosystems::search_file);
