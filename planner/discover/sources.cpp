@@ -21,6 +21,8 @@ using ecosystems::TextKind;
 
 bool is_link(const ListedFile& file) { return file.mode == FileMode::symlink; }
 
+bool may_lead_to_code(const ListedFile& file) { return is_link(file) || holds_code(file.path); }
+
 bool matches_any(const std::vector<std::string>& globs, std::string_view path) {
   static const auto compiled = [] {
     std::map<const std::vector<std::string>*, GlobList> lists;
@@ -110,9 +112,9 @@ class SourceReader {
       if (error.exit() == Exit::environment) survey_.unread.push_back(link.path);
     }
     if (!path || is_within(link.path, *path)) return {};
-    const bool is_folder = std::ranges::any_of(tree_.below(*path), holds_code, &ListedFile::path);
+    const bool is_folder = std::ranges::any_of(tree_.below(*path), may_lead_to_code);
     const ListedFile* file = tree_.find(find_listed(tree_, *path).value_or(""));
-    if (!is_folder && (file == nullptr || !(is_link(*file) || holds_code(file->path)))) return {};
+    if (!is_folder && (file == nullptr || !may_lead_to_code(*file))) return {};
     const Requirement::Form form = is_folder ? Requirement::Form::code : Requirement::Form::files;
     return {{{.name = "", .file = link.path, .path = path, .form = form, .is_for_development = true}}};
   }

@@ -34,17 +34,19 @@ TEST_CASE("a folder with the marker is a package, with the edges of the graph fi
 }
 
 TEST_CASE("what the code behind a symlink names counts for the package with the link") {
-  const MemoryFiles base =
-      edited(pnpm_workspace({{"app", {}}, {"lib", {}}, {"log", {}}}), {{"p/lib/src/near.js", {"import './helper.js'"}},
-                                                                       {"p/lib/src/alias.js", link_to("near.js")},
-                                                                       {"p/lib/src/helper.js", {}},
-                                                                       {"p/lib/src/alone.js", {}},
-                                                                       {"p/lib/data/a.txt", {}},
-                                                                       {"p/lib/README.md", {}},
-                                                                       {"p/log/index.js", {}},
-                                                                       {"shared/far.js", {"import 'log'"}},
-                                                                       {"loop.js", link_to("p/app/a.js")},
-                                                                       {"common", link_to("shared")}});
+  const MemoryFiles base = edited(pnpm_workspace({{"app", {}}, {"lib", {}}, {"log", {}}}),
+                                  {{"p/lib/src/near.js", {"import './helper.js'"}},
+                                   {"p/lib/src/alias.js", link_to("near.js")},
+                                   {"p/lib/src/helper.js", {}},
+                                   {"p/lib/src/alone.js", {}},
+                                   {"p/lib/data/a.txt", {}},
+                                   {"p/lib/README.md", {}},
+                                   {"p/log/index.js", {}},
+                                   {"shared/far.js", {"import 'log'"}},
+                                   {"shared/beside.js", {"import '../log/index.js'"}},
+                                   {"links/inner", link_to("../shared")},
+                                   {"loop.js", link_to("p/app/a.js")},
+                                   {"common", link_to("shared")}});
   const auto runs_of_app = [&](const std::string& link, const std::string& target, const std::string& changed) {
     Discovering repo{"discover: true"};
     const Map map = repo.load(edited(base, {{"p/app/" + link, link_to(target)}}));
@@ -57,6 +59,8 @@ TEST_CASE("what the code behind a symlink names counts for the package with the 
   CHECK(runs_of_app("a.test.js", "../lib/src/near.js", "p/lib/src/helper.js") == "app:test");
   CHECK(runs_of_app("vendored", "../../shared", "p/log/index.js") == "app:build app:test");
   CHECK(runs_of_app("vendored", "../../common", "p/log/index.js") == "app:build app:test");
+  CHECK(runs_of_app("vendored", "../../links", "p/log/index.js") == "app:build app:test");
+  CHECK(runs_of_app("a.js", "../../shared/beside.js", "p/log/index.js") == "app:build app:test");
   CHECK(runs_of_app("test", "../../shared", "p/log/index.js") == "app:test");
 
   CHECK(runs_of_app("a.js", "../lib/src/alone.js", "p/lib/src/helper.js") == "");
