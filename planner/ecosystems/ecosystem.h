@@ -100,8 +100,8 @@ struct Ecosystem {
   Commands (*workspace_commands)(const CommandContext& context) = nullptr;
   // A glob for the processes that are the package manager: their first three words, each without its folders.
   std::string_view manager_processes = {};
-  // Where the manager starts tests with the same program as itself: a glob for the whole command line of those.
-  std::string_view test_processes = {};
+  // Where that program runs other code too, as `java` does: globs for the manager's whole command lines.
+  Names manager_lines = {"*"};
   // Where it can run tests inside its own process: a glob for the files that only a run of tests opens.
   std::string_view compiled_tests = {};
   Names variables_when_traced = {};  // NAME=VALUE.

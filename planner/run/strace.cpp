@@ -54,9 +54,9 @@ class Managers {
  public:
   Managers() {
     for (const Ecosystem& ecosystem : ecosystems::all_ecosystems()) {
-      if (!ecosystem.manager_processes.empty())
-        managers_.emplace_back(Glob(ecosystem.manager_processes, GlobKind::text), &ecosystem);
-      if (!ecosystem.test_processes.empty()) tests_.add(ecosystem.test_processes, GlobKind::text);
+      if (ecosystem.manager_processes.empty()) continue;
+      Manager& manager = managers_.emplace_back(Manager{&ecosystem, Glob(ecosystem.manager_processes, GlobKind::text)});
+      for (const std::string& glob : ecosystem.manager_lines) manager.lines.add(glob, GlobKind::text);
       if (!ecosystem.compiled_tests.empty()) compiled_tests_.add(ecosystem.compiled_tests);
     }
   }
@@ -67,15 +67,21 @@ class Managers {
   [[nodiscard]] const Ecosystem* started_by(const std::vector<std::string>& words) const {
     std::vector<std::string> names;
     for (size_t at = 0; at < std::min<size_t>(3, words.size()); ++at) names.emplace_back(file_name(words[at]));
-    for (const auto& [glob, ecosystem] : managers_) {
-      if (glob.matches(join(names, " "))) return tests_.matches(join(words, " ")) ? nullptr : ecosystem;
+    for (const Manager& manager : managers_) {
+      if (manager.processes.matches(join(names, " ")) && manager.lines.matches(join(words, " ")))
+        return manager.ecosystem;
     }
     return nullptr;
   }
 
  private:
-  std::vector<std::pair<Glob, const Ecosystem*>> managers_;
-  GlobList tests_;
+  struct Manager {
+    const Ecosystem* ecosystem;
+    Glob processes;
+    GlobList lines = {};
+  };
+
+  std::vector<Manager> managers_;
   GlobList compiled_tests_;
 };
 

@@ -73,6 +73,12 @@ TEST_CASE("a test that the build tool starts with its own program is no package 
   CHECK(reads_manifest("java -ea -cp worker.jar GradleWorkerMain 'Gradle Test Executor 1'"));
   CHECK_FALSE(reads_manifest("dotnet test b"));
   CHECK(reads_manifest("dotnet exec --depsfile b.deps.json /r/b/bin/testhost.dll --port 1"));
+  CHECK(reads_manifest("java -jar junit-platform-console.jar --scan-classpath"));
+  CHECK(reads_manifest("dotnet exec /r/b/bin/b.Tests.dll"));
+  CHECK_FALSE(reads_manifest("java -Xmx64m -jar /r/gradle/wrapper/gradle-wrapper.jar test"));
+  CHECK_FALSE(reads_manifest("java -cp daemon.jar org.gradle.launcher.daemon.bootstrap.GradleDaemon 8.5"));
+  CHECK_FALSE(reads_manifest("java -classpath wrapper.jar org.apache.maven.wrapper.MavenWrapperMain verify"));
+  CHECK_FALSE(reads_manifest("/usr/share/dotnet/dotnet /usr/share/dotnet/sdk/8.0.100/MSBuild.dll /nodemode:1"));
 }
 
 TEST_CASE("Maven's search is over once it runs tests in its own process, and that of npm is not") {

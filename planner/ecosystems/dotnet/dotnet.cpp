@@ -22,7 +22,8 @@ Ecosystem dotnet_ecosystem() {
           .tools = dotnet_tools,
           .commands = dotnet_commands,
           .manager_processes = "dotnet *",
-          .test_processes = "*testhost.dll*"};
+          .manager_lines = {"*dotnet {build,clean,format,msbuild,pack,publish,restore,run,test,tool}{, *}", "*/sdk/*",
+                            "!*testhost.dll*"}};
 }
 
 }  // namespace ciplan::ecosystems

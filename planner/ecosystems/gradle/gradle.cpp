@@ -19,7 +19,7 @@ Ecosystem gradle_ecosystem() {
           .tools = gradle_tools,
           .commands = gradle_commands,
           .manager_processes = "java *",
-          .test_processes = "*Gradle Test Executor*"};
+          .manager_lines = {"*{org.gradle.,gradle-*.jar}*", "!*Gradle Test Executor*"}};
 }
 
 }  // namespace ciplan::ecosystems

@@ -14,7 +14,7 @@ Ecosystem maven_ecosystem() {
           .tools = maven_tools,
           .commands = maven_commands,
           .manager_processes = "java *",
-          .test_processes = "*{surefirebooter,.ForkedBooter}*",
+          .manager_lines = {"*{classworlds*Launcher,MavenWrapperMain}*", "!*{surefirebooter,.ForkedBooter}*"},
           .compiled_tests = "**/test-classes/**/*.class"};
 }
 
