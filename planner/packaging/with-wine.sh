@@ -6,7 +6,8 @@ set -euo pipefail
 if [ -z "${CIPLAN_WINE_IS_READY:-}" ]; then
   as_root=()
   if [ "$(id -u)" -ne 0 ]; then as_root=(--map-root-user); fi
-  CIPLAN_WINE_IS_READY=1 exec unshare --net "${as_root[@]}" "$0" "$@"
+  # A heap at a random address now and then takes one that Debian's Wine needs, and the program does not start.
+  CIPLAN_WINE_IS_READY=1 exec unshare --net "${as_root[@]}" setarch --addr-no-randomize "$0" "$@"
 fi
 
 WINEPREFIX=$(realpath -m "${1:?usage: with-wine.sh PREFIX COMMAND...}")
